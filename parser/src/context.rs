@@ -1,0 +1,103 @@
+//! What one file's parse shares with the parses of its attachments.
+
+use briefcase_document::{Document, Draft, WarningKind};
+
+use crate::limits::{MAX_ATTACHMENT_DEPTH, MAX_ATTACHMENTS, MAX_INFLATED_SIZE};
+use crate::{ErrorKind, ParseError, dispatch, structure};
+
+/// The nesting depth, what is left of the limits, and warnings not yet in a draft.
+#[derive(Default)]
+pub(crate) struct Context {
+    depth: u32,
+    inflated: u64,
+    attachments: u32,
+    warnings: Vec<(WarningKind, String)>,
+}
+
+impl Context {
+    /// A context with only the small budget that telling a file's format takes.
+    pub fn for_detection() -> Self {
+        const BUDGET: u64 = 1 << 20;
+        Self { inflated: MAX_INFLATED_SIZE - BUDGET, ..Self::default() }
+    }
+
+    /// Reads a file, finds its clauses and finishes it.
+    pub fn parse(&mut self, name: &str, bytes: &[u8]) -> Result<Document, ParseError> {
+        let outer = std::mem::take(&mut self.warnings);
+        let draft = dispatch::read(name, bytes, self);
+        let warnings = std::mem::replace(&mut self.warnings, outer);
+        let mut draft = draft?;
+        for (kind, message) in warnings {
+            draft.warn(kind, &message);
+        }
+        structure::apply(&mut draft);
+        Ok(draft.finish())
+    }
+
+    /// Parses a file that lies inside the current one.
+    pub fn parse_nested(&mut self, name: &str, bytes: &[u8]) -> Result<Document, ParseError> {
+        self.nested(|context| context.parse(name, bytes))
+    }
+
+    /// Runs `read` one level further in.
+    pub fn nested<T>(
+        &mut self,
+        read: impl FnOnce(&mut Self) -> Result<T, ParseError>,
+    ) -> Result<T, ParseError> {
+        if self.depth >= MAX_ATTACHMENT_DEPTH {
+            let reason = format!("it lies more than {MAX_ATTACHMENT_DEPTH} attachments deep");
+            return Err(ParseError::too_large(reason));
+        }
+        if self.attachments >= MAX_ATTACHMENTS {
+            let reason = format!("only the first {MAX_ATTACHMENTS} attachments are read");
+            return Err(ParseError::too_large(reason));
+        }
+        self.attachments += 1;
+        self.depth += 1;
+        let result = read(self);
+        self.depth -= 1;
+        result
+    }
+
+    /// Adds an attachment's text to `draft`, or a warning that says why not. A picture or
+    /// other file that is no document gets no warning: mail signatures are full of them.
+    pub fn attach(&mut self, draft: &mut Draft, name: &str, bytes: &[u8]) {
+        match self.parse_nested(name, bytes) {
+            Ok(document) => draft.attach(name, &document),
+            Err(error)
+                if error.kind == ErrorKind::Unsupported && dispatch::holds_no_text(name, bytes) => {
+            }
+            Err(error) => draft.warn(WarningKind::Attachment, &format!("{name}: {error}")),
+        }
+    }
+
+    /// How many more bytes may be unpacked.
+    pub fn budget(&self) -> u64 {
+        MAX_INFLATED_SIZE - self.inflated
+    }
+
+    /// Counts `bytes` as unpacked, or refuses them.
+    pub fn spend(&mut self, bytes: u64) -> Result<(), ParseError> {
+        if bytes > self.budget() {
+            let limit = MAX_INFLATED_SIZE >> 20;
+            return Err(ParseError::too_large(format!("it unpacks to more than {limit} MB")));
+        }
+        self.inflated += bytes;
+        Ok(())
+    }
+
+    /// Adds a warning to the document being read, unless it has that one already.
+    pub fn warn(&mut self, kind: WarningKind, message: impl Into<String>) {
+        const MAX_WARNINGS: usize = 100;
+        let warning = (kind, message.into());
+        if self.warnings.len() < MAX_WARNINGS && !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
+    }
+
+    /// Warns that `what`, such as "the footnotes", is damaged.
+    pub fn warn_damaged(&mut self, what: &str) {
+        let message = format!("the file is damaged, so some of {what} may be missing");
+        self.warn(WarningKind::Damaged, message);
+    }
+}

@@ -1,0 +1,50 @@
+//! Sends a file to the reader of its format.
+
+use briefcase_document::Draft;
+
+use crate::detect::{Kind, detect};
+use crate::limits::MAX_FILE_SIZE;
+use crate::{Context, ParseError, names, refuse_by_name};
+
+pub(crate) fn read(name: &str, bytes: &[u8], context: &mut Context) -> Result<Draft, ParseError> {
+    if let Some(error) = refuse_by_size(bytes.len() as u64) {
+        return Err(error);
+    }
+    if bytes.is_empty() && names::is_binary_document(name) {
+        return Err(ParseError::failed("the file is empty"));
+    }
+    match detect(name, bytes) {
+        Kind::Text => crate::text::read(bytes, context),
+        Kind::Media(what) | Kind::Other(what) => Err(ParseError::unsupported(what)),
+        Kind::Unknown if names::is_binary_document(name) => {
+            Err(ParseError::failed("it is damaged, or is not the kind of file that its name says"))
+        }
+        Kind::Unknown => {
+            Err(refuse_by_name(name)
+                .unwrap_or_else(|| ParseError::unsupported("in an unknown format")))
+        }
+        #[allow(unreachable_patterns, reason = "formats can be left out by features")]
+        _ => Err(ParseError::unsupported("in a format left out of this build")),
+    }
+}
+
+/// Says why a file of this size need not be fetched, if it is past the limit.
+pub fn refuse_by_size(size: u64) -> Option<ParseError> {
+    let reason = || format!("it is larger than {} MB", MAX_FILE_SIZE >> 20);
+    (size > MAX_FILE_SIZE).then(|| ParseError::too_large(reason()))
+}
+
+/// Whether parsing this file may run a third-party parser, directly or for an attachment.
+/// Those may hang or abort on hostile input, so run them in a process that can be killed.
+pub fn needs_isolation(name: &str, bytes: &[u8]) -> bool {
+    match detect(name, bytes) {
+        Kind::Docx | Kind::WordXml | Kind::Odt | Kind::Rtf | Kind::Text => false,
+        Kind::Media(_) | Kind::Other(_) | Kind::Unknown => false,
+        _ => true,
+    }
+}
+
+/// Whether the file is a picture, a recording or the like.
+pub(crate) fn holds_no_text(name: &str, bytes: &[u8]) -> bool {
+    names::is_no_document(name) || matches!(detect(name, bytes), Kind::Media(_))
+}

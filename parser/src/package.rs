@@ -1,0 +1,113 @@
+//! The parts of an office file, and the relationships that lead from one to another.
+
+use briefcase_document::Draft;
+
+use crate::xml::Xml;
+use crate::zip::Zip;
+use crate::{Context, ErrorKind, ParseError};
+
+/// A link from one part to another.
+pub(crate) struct Relationship {
+    pub id: String,
+    /// The last segment of its type, such as `styles`, which Strict files share.
+    pub kind: String,
+    /// The path of the part that it leads to.
+    pub target: String,
+}
+
+impl Zip<'_> {
+    /// The text of an XML part, if there is one. Damage to it becomes a warning that names
+    /// `what`, such as "the footnotes".
+    pub fn xml(
+        &self,
+        name: &str,
+        what: &str,
+        context: &mut Context,
+    ) -> Result<Option<String>, ParseError> {
+        let Some(entry) = self.find(name) else { return Ok(None) };
+        let member = self.read(entry, context)?;
+        if member.is_damaged {
+            context.warn_damaged(what);
+        }
+        Ok(Some(decode(member.bytes.into_owned())))
+    }
+
+    /// The links from the part `source`, or from the package itself if that is empty, to other
+    /// parts.
+    pub fn relationships(
+        &self,
+        source: &str,
+        context: &mut Context,
+    ) -> Result<Vec<Relationship>, ParseError> {
+        let (folder, file) = source.rsplit_once('/').unwrap_or(("", source));
+        let name = resolve(folder, &format!("_rels/{file}.rels"));
+        let text = self.xml(&name, "the text", context)?.unwrap_or_default();
+        let (mut xml, mut links) = (Xml::new(&text), Vec::new());
+        let Some(root) = xml.root() else { return Ok(links) };
+        while let Some(tag) = xml.child(&root) {
+            if tag.raw("TargetMode") != Some("External")
+                && let (Some(kind), Some(target)) = (tag.raw("Type"), tag.attribute("Target"))
+            {
+                links.push(Relationship {
+                    id: tag.raw("Id").unwrap_or_default().to_owned(),
+                    kind: kind.rsplit('/').next().unwrap_or_default().to_owned(),
+                    target: resolve(folder, &target),
+                });
+            }
+        }
+        Ok(links)
+    }
+
+    /// The path of the document, workbook or presentation part.
+    pub fn main_part(&self, context: &mut Context) -> Result<Option<String>, ParseError> {
+        const USUAL: [&str; 3] = ["word/document.xml", "xl/workbook.xml", "ppt/presentation.xml"];
+        let links = self.relationships("", context)?.into_iter();
+        let named = links.filter(|link| link.kind == "officeDocument").map(|link| link.target);
+        Ok(named.chain(USUAL.map(String::from)).find(|name| self.find(name).is_some()))
+    }
+
+    /// Gives `draft` the title in the file's properties. A title is not worth a warning.
+    pub fn read_title(&self, draft: &mut Draft, context: &mut Context) -> Result<(), ParseError> {
+        let entry = self.find("docProps/core.xml").or_else(|| self.find("meta.xml"));
+        let text = match entry.map(|entry| self.read(entry, context)) {
+            Some(Ok(member)) => decode(member.bytes.into_owned()),
+            Some(Err(error)) if error.kind == ErrorKind::TooLarge => return Err(error),
+            _ => return Ok(()),
+        };
+        let mut xml = Xml::new(&text);
+        let Some(root) = xml.root() else { return Ok(()) };
+        if let Some(title) =
+            std::iter::from_fn(|| xml.descendant(&root)).find(|t| t.name == "title")
+        {
+            draft.set_title(xml.text(&title).trim());
+        }
+        Ok(())
+    }
+}
+
+/// The path of `target`, seen from `folder`.
+fn resolve(folder: &str, target: &str) -> String {
+    let base = if target.starts_with(['/', '\\']) { "" } else { folder };
+    let mut segments = Vec::new();
+    for segment in base.split('/').chain(target.split(['/', '\\'])) {
+        match segment {
+            "" | "." => {}
+            ".." => drop(segments.pop()),
+            _ => segments.push(segment),
+        }
+    }
+    segments.join("/")
+}
+
+/// XML parts are UTF-8 or UTF-16.
+fn decode(bytes: Vec<u8>) -> String {
+    let encoding = match bytes.first_chunk() {
+        Some([0xff, 0xfe] | [b'<', 0]) => encoding_rs::UTF_16LE,
+        Some([0xfe, 0xff] | [0, b'<']) => encoding_rs::UTF_16BE,
+        _ => {
+            return String::from_utf8(bytes)
+                .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned());
+        }
+    };
+    encoding.decode(&bytes).0.into_owned()
+}
