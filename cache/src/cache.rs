@@ -1,0 +1,140 @@
+//! The cache as a whole: where it is, what it holds, and erasing it.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, SystemTime};
+use std::{env, fs, io};
+
+use crate::budget::Budget;
+use crate::folder::{Folder, read_info};
+use crate::{Error, layout};
+
+const DIRECTORY_VARIABLE: &str = "BRIEFCASE_CACHE_DIR";
+const DEFAULT_MAX_BYTES: u64 = 4 << 30;
+const DEFAULT_MAX_AGE: Duration = Duration::from_secs(30 * 24 * 60 * 60);
+/// A directory this young with no description may be one that another process is creating.
+const CREATION_GRACE: Duration = Duration::from_secs(60);
+
+/// How much is kept, and for how long.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Limits {
+    /// The size cap, 4 GiB by default. The least recently used folders make room.
+    pub max_bytes: u64,
+    /// A folder not confirmed for this long is erased; 30 days by default.
+    pub max_age: Duration,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { max_bytes: DEFAULT_MAX_BYTES, max_age: DEFAULT_MAX_AGE }
+    }
+}
+
+/// One cached folder, in brief.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Summary {
+    /// The name given to [`Cache::folder`].
+    pub place: String,
+    /// When it was last confirmed.
+    pub confirmed: Option<SystemTime>,
+    /// How many entries it has.
+    pub entries: usize,
+    /// The space that it takes on disk.
+    pub bytes: u64,
+}
+
+/// A directory of cached folders. Clones share it, and so may any number of processes.
+#[derive(Clone, Debug)]
+pub struct Cache {
+    directory: PathBuf,
+    budget: Arc<Budget>,
+}
+
+impl Cache {
+    /// `BRIEFCASE_CACHE_DIR`, or else the user's own local (never roaming) cache directory.
+    pub fn default_directory() -> Option<PathBuf> {
+        if let Some(chosen) = env::var_os(DIRECTORY_VARIABLE).filter(|value| !value.is_empty()) {
+            return std::path::absolute(chosen).ok();
+        }
+        let variable = |name| env::var_os(name).map(PathBuf::from).filter(|it| it.is_absolute());
+        if cfg!(windows) {
+            let usual = || Some(env::home_dir()?.join("AppData").join("Local"));
+            Some(variable("LOCALAPPDATA").or_else(usual)?.join("Briefcase").join("Cache"))
+        } else if cfg!(target_os = "macos") {
+            Some(env::home_dir()?.join("Library/Caches/Briefcase"))
+        } else {
+            let usual = || Some(env::home_dir()?.join(".cache"));
+            Some(variable("XDG_CACHE_HOME").or_else(usual)?.join("briefcase"))
+        }
+    }
+
+    /// Opens the cache in `directory` and erases expired folders. Nothing is created until
+    /// something is stored, and other files in the directory are left alone.
+    pub fn open(directory: impl Into<PathBuf>, limits: Limits) -> Self {
+        let directory = directory.into();
+        for folder in layout::folders(&directory).unwrap_or_default() {
+            if has_expired(&folder, limits.max_age) {
+                // Whatever cannot be erased now is tried again at the next opening.
+                let _ = layout::erase(&folder);
+            }
+        }
+        Self { budget: Arc::new(Budget::new(directory.clone(), limits.max_bytes)), directory }
+    }
+
+    /// Where the cache is.
+    pub fn directory(&self) -> &Path {
+        &self.directory
+    }
+
+    /// The folder that the caller knows as `place`, which must hold no password. Marks it as used.
+    pub fn folder(&self, place: &str) -> Folder {
+        Folder::open(self.directory.join(layout::folder_name(place)), place, self.budget.clone())
+    }
+
+    /// Every cached folder, by place.
+    pub fn summaries(&self) -> Vec<Summary> {
+        let summarise = |directory: PathBuf| {
+            let (info, _) = read_info(&directory).ok()?;
+            let (entries, bytes) = layout::measure(&directory);
+            let confirmed = info.is_confirmed.then_some(info.time);
+            Some(Summary { place: info.place, confirmed, entries, bytes })
+        };
+        let folders = layout::folders(&self.directory).unwrap_or_default();
+        let mut summaries: Vec<_> = folders.into_iter().filter_map(summarise).collect();
+        summaries.sort_by(|a, b| a.place.cmp(&b.place));
+        summaries
+    }
+
+    /// Erases one folder, and says whether it was cached.
+    pub fn forget(&self, place: &str) -> Result<bool, Error> {
+        let directory = self.directory.join(layout::folder_name(place));
+        let was_cached = directory.exists();
+        let outcome = layout::erase(&directory);
+        self.budget.reset();
+        outcome.map(|()| was_cached)
+    }
+
+    /// Erases every folder. After a failure it still erases all that it can.
+    pub fn clear(&self) -> Result<(), Error> {
+        let mut outcome = Ok(());
+        for folder in layout::folders(&self.directory).map_err(Error::at(&self.directory))? {
+            outcome = outcome.and(layout::erase(&folder));
+        }
+        self.budget.reset();
+        outcome
+    }
+}
+
+fn has_expired(directory: &Path, max_age: Duration) -> bool {
+    let older_than = |time: SystemTime, age| time.elapsed().is_ok_and(|elapsed| elapsed > age);
+    match read_info(directory) {
+        Ok((info, _)) => older_than(info.time, max_age),
+        Err(error) if error.kind() == io::ErrorKind::InvalidData => true,
+        Err(error) if error.kind() == io::ErrorKind::NotFound => fs::metadata(directory)
+            .and_then(|metadata| metadata.modified())
+            .is_ok_and(|modified| older_than(modified, CREATION_GRACE)),
+        Err(_) => false,
+    }
+}

@@ -1,0 +1,39 @@
+//! Keeps parsed documents on disk between runs.
+//!
+//! A [`Cache`] holds a [`Folder`] for each place that has been opened. A folder holds an [`Entry`]
+//! for each file: its [`Stamp`], the version of the program that read it, and a few sections of
+//! bytes whose meaning is the caller's. Sections are read in place, through memory maps.
+//!
+//! Invariant: a section is returned exactly as it was stored, or not at all. Each entry is one
+//! checksummed file, written under a temporary name and never changed afterwards. So a kill, a full
+//! disk, damage or a second process can cost an entry and nothing more, and removing an entry
+//! deletes its bytes.
+//!
+//! ```
+//! use briefcase_cache::{Cache, Limits, Stamp};
+//!
+//! # let directory = tempfile::tempdir()?;
+//! let cache = Cache::open(directory.path(), Limits::default());
+//! let stamp = Stamp { size: 5, ..Stamp::default() };
+//! cache.folder("//server/matters/Acme").put("Finance/Loan.txt", stamp, 1, &[b"Loan."])?;
+//!
+//! let entries = cache.folder("//server/matters/Acme").entries();
+//! assert_eq!(entries[0].path(), "Finance/Loan.txt");
+//! assert_eq!(entries[0].section(0).as_deref(), Some(&b"Loan."[..]));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod budget;
+mod cache;
+mod entry;
+mod error;
+mod folder;
+mod layout;
+mod private;
+mod record;
+
+pub use cache::{Cache, Limits, Summary};
+pub use entry::{Entry, Stamp};
+pub use error::Error;
+pub use folder::{Confirmation, Folder};
+pub use record::SECTION_ALIGNMENT;

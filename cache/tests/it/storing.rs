@@ -1,0 +1,149 @@
+//! Storing, finding and erasing.
+
+use briefcase_cache::SECTION_ALIGNMENT;
+use tempfile::tempdir;
+
+use super::*;
+
+#[test]
+fn an_entry_comes_back_as_stored() {
+    let directory = tempdir().unwrap();
+    let sections: [&[u8]; 4] = [b"odd", b"", &[7; 5000], b""];
+    open(directory.path()).put("Société/SPA.docx", stamp(1), 9, &sections).unwrap();
+
+    let entry = open(directory.path()).entries().pop().unwrap();
+    assert_eq!((entry.path(), entry.stamp(), entry.producer()), ("Société/SPA.docx", stamp(1), 9));
+    for (index, stored) in sections.into_iter().enumerate() {
+        let section = entry.section(index).unwrap();
+        assert_eq!(section, stored);
+        assert!(stored.is_empty() || section.as_ptr().addr().is_multiple_of(SECTION_ALIGNMENT));
+    }
+    assert_eq!(entry.section(4), None);
+}
+
+#[test]
+fn nothing_is_created_until_something_is_stored() {
+    let directory = tempdir().unwrap();
+    let unused = directory.path().join("cache");
+    let folder = open(&unused);
+    assert!(folder.entries().is_empty() && folder.confirmation().is_none());
+    folder.remove("a").unwrap();
+    Cache::open(&unused, Limits::default()).clear().unwrap();
+    assert!(!unused.exists());
+}
+
+#[test]
+fn replaced_and_removed_text_leaves_the_disk_but_not_its_reader() {
+    let directory = tempdir().unwrap();
+    let folder = open(directory.path());
+    folder.put("a", stamp(1), 1, &[b"first draft"]).unwrap();
+    let held = folder.get("a").unwrap();
+    folder.put("a", stamp(2), 1, &[b"second draft"]).unwrap();
+    assert_eq!(held.section(0).unwrap(), "first draft");
+    drop(held);
+    assert!(!is_on_disk(directory.path(), "first draft"));
+    assert!(is_on_disk(directory.path(), "second draft"));
+
+    let held = folder.get("a").unwrap().section(0).unwrap();
+    folder.remove("a").unwrap();
+    assert_eq!((paths(&folder).len(), &held[..]), (0, &b"second draft"[..]));
+    drop(held);
+    assert!(!is_on_disk(directory.path(), "second draft"));
+}
+
+#[test]
+fn a_rename_moves_the_sections_and_takes_the_new_stamp() {
+    let directory = tempdir().unwrap();
+    let folder = open(directory.path());
+    folder.put("old", stamp(1), 5, &[b"text"]).unwrap();
+    folder.rename("old", "new", stamp(2)).unwrap();
+    folder.rename("new", "new", stamp(3)).unwrap();
+    let entry = folder.get("new").unwrap();
+    assert_eq!(paths(&folder), ["new"]);
+    assert_eq!((entry.stamp(), entry.producer()), (stamp(3), 5));
+    assert_eq!(entry.section(0).unwrap(), "text");
+
+    folder.rename("absent", "new", stamp(4)).unwrap();
+    assert!(paths(&folder).is_empty());
+}
+
+#[test]
+fn a_confirmation_is_remembered() {
+    let directory = tempdir().unwrap();
+    open(directory.path()).put("a", stamp(1), 1, &[]).unwrap();
+    assert!(open(directory.path()).confirmation().is_none());
+    open(directory.path()).confirm(b"volume", b"a, b").unwrap();
+    open(directory.path()).put("b", stamp(1), 1, &[]).unwrap();
+
+    let confirmation = open(directory.path()).confirmation().unwrap();
+    assert_eq!((confirmation.volume, confirmation.listing), ("volume".into(), "a, b".into()));
+    let summary = Cache::open(directory.path(), Limits::default()).summaries().pop().unwrap();
+    assert_eq!((summary.place.as_str(), summary.entries), (PLACE, 2));
+    assert_eq!(summary.confirmed, Some(confirmation.time));
+}
+
+#[test]
+fn a_forgotten_folder_stays_forgotten_and_others_are_kept() {
+    let directory = tempdir().unwrap();
+    let cache = Cache::open(directory.path(), Limits::default());
+    let (folder, other) = (cache.folder(PLACE), cache.folder("other"));
+    folder.put("a", stamp(1), 1, &[b"secret"]).unwrap();
+    other.put("a", stamp(1), 1, &[b"kept"]).unwrap();
+
+    assert!(cache.forget(PLACE).unwrap());
+    assert!(folder.put("b", stamp(1), 1, &[b"secret"]).is_err());
+    assert!(folder.confirm(b"", b"secret").is_err());
+    assert!(!cache.forget(PLACE).unwrap());
+    assert!(!is_on_disk(directory.path(), "secret") && !is_on_disk(directory.path(), PLACE));
+    assert_eq!(other.get("a").unwrap().section(0).unwrap(), "kept");
+}
+
+#[test]
+fn clearing_erases_only_our_own_files() {
+    let directory = tempdir().unwrap();
+    open(directory.path()).put("a", stamp(1), 1, &[b"secret"]).unwrap();
+    let ours = files_under(directory.path())[0].parent().unwrap().to_owned();
+    fs::create_dir(directory.path().join("big.deal")).unwrap();
+    let mut theirs = ["notes.txt", "folder.info", "big.deal/folder.info"]
+        .map(|name| directory.path().join(name))
+        .to_vec();
+    theirs.push(ours.join("diary.entry"));
+    theirs.iter().for_each(|file| fs::write(file, "theirs").unwrap());
+
+    Cache::open(directory.path(), Limits::default()).clear().unwrap();
+    let mut left = files_under(directory.path());
+    left.sort();
+    theirs.sort();
+    assert_eq!(left, theirs);
+}
+
+#[cfg(unix)]
+#[test]
+fn only_the_owner_can_read_it() {
+    use std::os::unix::fs::PermissionsExt;
+    let mode = |path: &Path| fs::metadata(path).unwrap().permissions().mode() & 0o777;
+    let directory = tempdir().unwrap();
+    let root = directory.path().join("cache");
+    open(&root).put("a", stamp(1), 1, &[b"secret"]).unwrap();
+    let files = files_under(&root);
+    assert_eq!(files.iter().map(|file| mode(file)).collect::<Vec<_>>(), [0o600; 2]);
+    let folder = files[0].parent().unwrap();
+    assert_eq!([mode(&root), mode(folder)], [0o700; 2]);
+
+    fs::set_permissions(folder, fs::Permissions::from_mode(0o755)).unwrap();
+    open(&root);
+    assert_eq!(mode(folder), 0o700);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn entries_hold_no_descriptors() {
+    let directory = tempdir().unwrap();
+    let folder = open(directory.path());
+    (0..300).for_each(|n| folder.put(&n.to_string(), stamp(n), 1, &[b"text"]).unwrap());
+    let entries = folder.entries();
+    let descriptors = fs::read_dir("/proc/self/fd").unwrap().flatten();
+    let targets = descriptors.filter_map(|item| fs::read_link(item.path()).ok());
+    assert_eq!(targets.filter(|target| target.starts_with(directory.path())).count(), 0);
+    assert_eq!(entries.len(), 300);
+}
