@@ -1,0 +1,117 @@
+//! Bytes that were read, and their share of the bound on unreleased bytes.
+
+use std::{
+    fmt,
+    ops::{Deref, Range},
+    sync::Weak,
+};
+
+use crate::{ErrorKind, Result, Stamp, queue::Queue};
+
+/// A share of [`Options::max_unreleased`](crate::Options::max_unreleased), given back on drop.
+#[derive(Default)]
+pub struct Reservation {
+    pub(crate) queue: Weak<Queue>,
+    pub(crate) bytes: u64,
+}
+
+impl Reservation {
+    /// Splits off `bytes`, taking more from the bound, without waiting, if this has too few.
+    pub(crate) fn take(&mut self, bytes: u64) -> Self {
+        let own = bytes.min(self.bytes);
+        self.bytes -= own;
+        if let Some(queue) = self.queue.upgrade().filter(|_| bytes > own) {
+            queue.overdraw(bytes - own);
+        }
+        Self { queue: self.queue.clone(), bytes }
+    }
+}
+
+impl Drop for Reservation {
+    fn drop(&mut self) {
+        if let Some(queue) = self.queue.upgrade().filter(|_| self.bytes > 0) {
+            queue.release(self.bytes);
+        }
+    }
+}
+
+impl fmt::Debug for Reservation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Reservation").field(&self.bytes).finish()
+    }
+}
+
+/// Part of an allocation, so that a file can stay in the frame that it arrived in.
+#[derive(Default)]
+pub(crate) struct Buffer {
+    pub(crate) bytes: Vec<u8>,
+    pub(crate) range: Range<usize>,
+}
+
+impl From<Vec<u8>> for Buffer {
+    fn from(bytes: Vec<u8>) -> Self {
+        Self { range: 0..bytes.len(), bytes }
+    }
+}
+
+/// An empty vector with room for `size` bytes, or an error where an allocation would abort.
+pub(crate) fn allocate(size: u64) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let size = usize::try_from(size).map_err(|_| ErrorKind::TooLarge)?;
+    bytes.try_reserve_exact(size).map_err(|_| ErrorKind::TooLarge)?;
+    Ok(bytes)
+}
+
+/// A file, or a range of one, as a `[u8]`. Dropping it lets further reads start.
+pub struct Contents {
+    pub(crate) buffer: Buffer,
+    pub(crate) offset: u64,
+    pub(crate) stamp: Option<Stamp>,
+    pub(crate) reservation: Reservation,
+}
+
+impl Contents {
+    /// Where in the file these bytes start.
+    pub fn offset(&self) -> u64 {
+        self.offset
+    }
+
+    /// The size and times seen at open. A whole read through the OS has none, because that would
+    /// take a call of its own.
+    pub fn stamp(&self) -> Option<Stamp> {
+        self.stamp
+    }
+
+    /// The bytes, which no longer count against the bound.
+    pub fn into_vec(self) -> Vec<u8> {
+        self.into_parts().0
+    }
+
+    /// The bytes, which count against the bound until the reservation is dropped.
+    pub fn into_parts(self) -> (Vec<u8>, Reservation) {
+        let Buffer { mut bytes, range } = self.buffer;
+        bytes.truncate(range.end);
+        bytes.drain(..range.start);
+        (bytes, self.reservation)
+    }
+}
+
+impl Deref for Contents {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        &self.buffer.bytes[self.buffer.range.clone()]
+    }
+}
+
+impl AsRef<[u8]> for Contents {
+    fn as_ref(&self) -> &[u8] {
+        self
+    }
+}
+
+impl fmt::Debug for Contents {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Contents({} bytes at {})", self.len(), self.offset)
+    }
+}

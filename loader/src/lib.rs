@@ -1,0 +1,68 @@
+//! Lists, reads and writes many files in the fewest round trips.
+//!
+//! A [`Loader`] is opened on a [`Location`] and reaches it by one of three routes: its own SMB
+//! client, the operating system, or a simulated [`Memory`] share. Submit as many requests as you
+//! like. They overlap as far as the link allows, go in order of [`Priority`], survive a lost link,
+//! and pause while too many bytes are held in [`Contents`].
+//!
+//! Invariants: nothing is asked per file that the listing already said; no method blocks unless it
+//! says so; callers need no async runtime.
+//!
+//! ```
+//! use briefcase_loader::{Kind, Loader, Memory, Options, Read, join};
+//!
+//! let share = Memory::new();
+//! share.write("Finance/Loan.txt", "The Borrower shall repay.");
+//! let loader = Loader::in_memory(&share, Options::default())?;
+//!
+//! let (sender, files) = std::sync::mpsc::channel();
+//! for (folder, listing) in loader.walk("") {
+//!     for entry in listing?.entries.iter().filter(|entry| entry.kind == Kind::File) {
+//!         let read = Read::new(join(&folder, &entry.name)).size_hint(entry.stamp.size);
+//!         let sender = sender.clone();
+//!         loader.read(read, move |contents| drop(sender.send(contents)));
+//!     }
+//! }
+//! assert_eq!(&files.recv().unwrap()?[..], b"The Borrower shall repay.");
+//! assert_eq!(share.counts().round_trips, 3);
+//! # Ok::<(), briefcase_loader::Error>(())
+//! ```
+#![deny(missing_docs)]
+
+mod call;
+mod contents;
+mod core;
+mod entry;
+mod error;
+mod file;
+mod link;
+mod loader;
+mod location;
+mod memory;
+mod names;
+mod options;
+mod os;
+mod queue;
+mod request;
+mod route;
+mod stats;
+mod sync;
+mod walk;
+mod watch;
+mod write;
+
+pub use contents::{Contents, Reservation};
+pub use entry::{Entry, Kind, Listing, Stamp, Volume};
+pub use error::{Error, ErrorKind, Result};
+pub use file::OpenFile;
+pub use link::LinkState;
+pub use loader::{Loader, wait};
+pub use location::{Location, Share};
+pub use memory::Memory;
+pub use names::join;
+pub use options::{Options, Password, RouteChoice};
+pub use request::{Priority, Read, Ticket};
+pub use stats::{Counts, RouteKind, SmbStats, Stats};
+pub use walk::Walk;
+pub use watch::{Hint, Watch};
+pub use write::{Write, WriteMode};

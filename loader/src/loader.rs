@@ -1,0 +1,211 @@
+//! The handle on a folder, and its listings and reads.
+
+use std::{fmt, ops::Range, sync::Arc, sync::Mutex};
+
+use crate::{
+    Contents, ErrorKind, LinkState, Listing, Location, Memory, OpenFile, Options, Priority, Read,
+    Result, Stats, Ticket,
+    core::{Core, Order},
+    os::Os,
+    sync::lock,
+};
+
+/// A folder to list, read and write. Clones share one queue; dropping the last one closes it.
+///
+/// Paths are relative to the folder and use `/`; the folder itself is `""`. Requests return at
+/// once and call `done` exactly once, on one of the loader's threads. A callback should hand its
+/// result on and return: it may submit requests, but must not wait for them.
+#[derive(Clone)]
+pub struct Loader {
+    pub(crate) core: Arc<Core>,
+    _closer: Arc<Closer>,
+}
+
+struct Closer(Arc<Core>);
+
+impl Drop for Closer {
+    fn drop(&mut self) {
+        self.0.close();
+    }
+}
+
+/// Blocks until the request that `submit` makes has completed.
+///
+/// ```
+/// # use briefcase_loader::{Loader, Memory, Options, wait};
+/// # let loader = Loader::in_memory(&Memory::new(), Options::default())?;
+/// let listing = wait(|done| loader.list("", done))?;
+/// # Ok::<(), briefcase_loader::Error>(())
+/// ```
+pub fn wait<T: Send + 'static, R>(
+    submit: impl FnOnce(Box<dyn FnOnce(Result<T>) + Send>) -> R,
+) -> Result<T> {
+    let (sender, receiver) = crossbeam::channel::bounded(1);
+    submit(Box::new(move |result| drop(sender.send(result))));
+    receiver.recv().unwrap_or_else(|_| Err(ErrorKind::Cancelled.into()))
+}
+
+impl Loader {
+    /// Opens a folder without waiting for it. A missing folder, a dead server or a refused login
+    /// fails the first request, within 10 s.
+    pub fn open(location: &Location, options: Options) -> Result<Self> {
+        let core = match location {
+            Location::Path(path) => {
+                let route = |_: &_| Ok(Arc::new(Os::new(path)) as _);
+                Core::start(location.clone(), &options, LinkState::Online, route)
+            }
+            Location::Smb(_) => Err(ErrorKind::Unsupported.into()),
+        };
+        core.map(Self::new).map_err(|error| error.during("open", location))
+    }
+
+    /// Opens a folder that exists only in `memory`.
+    pub fn in_memory(memory: &Memory, options: Options) -> Result<Self> {
+        let route = |link: &_| Ok(memory.route(link));
+        Core::start(Location::Path("memory".into()), &options, LinkState::Connecting, route)
+            .map(Self::new)
+    }
+
+    fn new(core: Arc<Core>) -> Self {
+        Self { _closer: Arc::new(Closer(core.clone())), core }
+    }
+
+    /// Where the folder is.
+    pub fn location(&self) -> &Location {
+        &self.core.location
+    }
+
+    /// The path that the OS knows the folder by; none for `smb://` or memory.
+    pub fn local_path(&self) -> Option<&std::path::Path> {
+        self.location().as_path().filter(|_| self.stats().route != crate::RouteKind::Memory)
+    }
+
+    /// Lists one folder, ahead of background reads. A partial listing is an error.
+    pub fn list(
+        &self,
+        path: impl Into<String>,
+        done: impl FnOnce(Result<Listing>) + Send + 'static,
+    ) -> Ticket {
+        let order =
+            Order { verb: "open", path: path.into(), priority: Priority::Listing, reserve: 0 };
+        self.core.submit(order, |core, call, path, _| core.list(call, path), done)
+    }
+
+    /// Reads a whole file.
+    pub fn read(
+        &self,
+        read: impl Into<Read>,
+        done: impl FnOnce(Result<Contents>) + Send + 'static,
+    ) -> Ticket {
+        let read = read.into();
+        self.core.submit(
+            order(&read, read.expected().max(1)),
+            move |core, call, _, reservation| {
+                let (buffer, stamp) = core.retry(call, || {
+                    core.count(|counts| counts.reads += 1);
+                    core.route.read(call, &read)
+                })?;
+                let length = buffer.range.len() as u64;
+                core.count(|counts| counts.bytes_read += length);
+                Ok(Contents { buffer, offset: 0, stamp, reservation: reservation.take(length) })
+            },
+            done,
+        )
+    }
+
+    /// Reads several ranges of one version of a file. Each is cut short at the file's end.
+    pub fn read_ranges(
+        &self,
+        read: impl Into<Read>,
+        ranges: Vec<Range<u64>>,
+        done: impl FnOnce(Result<Vec<Contents>>) + Send + 'static,
+    ) -> Ticket {
+        let lengths = ranges.iter().map(|range| range.end.saturating_sub(range.start));
+        let reserve = lengths.fold(0, u64::saturating_add);
+        self.read_steps(read.into(), reserve, move |file| file.read(&ranges), done)
+    }
+
+    /// Opens a file once and lets `steps` read ranges that depend on earlier ones.
+    ///
+    /// `steps` runs on an I/O thread. If the file changes or the link drops meanwhile, its result
+    /// is dropped and it runs again from the start, so it never returns parts of two versions.
+    pub fn read_with<T>(
+        &self,
+        read: impl Into<Read>,
+        steps: impl FnMut(&mut OpenFile<'_>) -> Result<T> + Send + 'static,
+        done: impl FnOnce(Result<T>) + Send + 'static,
+    ) -> Ticket {
+        let read = read.into();
+        let reserve = read.expected().max(1);
+        self.read_steps(read, reserve, steps, done)
+    }
+
+    pub(crate) fn read_steps<T>(
+        &self,
+        read: Read,
+        reserve: u64,
+        mut steps: impl FnMut(&mut OpenFile<'_>) -> Result<T> + Send + 'static,
+        done: impl FnOnce(Result<T>) + Send + 'static,
+    ) -> Ticket {
+        self.core.submit(
+            order(&read, reserve),
+            move |core, call, path, reservation| {
+                core.retry(call, || {
+                    core.count(|counts| counts.reads += 1);
+                    let mut handle = core.route.open(call, path)?;
+                    let size_hint = read.size_hint;
+                    let result =
+                        steps(&mut OpenFile { core, handle: &mut *handle, reservation, size_hint });
+                    // A change explains whatever `steps` made of the bytes, so it comes first.
+                    handle.finish().and(result)
+                })
+            },
+            done,
+        )
+    }
+
+    /// Lists one folder and waits for the result.
+    pub fn list_now(&self, path: impl Into<String>) -> Result<Listing> {
+        wait(|done| self.list(path, done))
+    }
+
+    /// Reads a whole file as a click and waits for the result.
+    pub fn read_now(&self, read: impl Into<Read>) -> Result<Contents> {
+        wait(|done| self.read(read.into().priority(Priority::Click), done))
+    }
+
+    /// The state of the link now.
+    pub fn link(&self) -> LinkState {
+        self.core.link.state()
+    }
+
+    /// Calls `listener` with the link's state once it is known, and at each change, in order.
+    pub fn on_link(&self, listener: impl FnMut(LinkState) + Send + 'static) {
+        self.core.link.listen(Arc::new(Mutex::new(listener)));
+    }
+
+    /// The route in use, and what has been measured and counted so far.
+    pub fn stats(&self) -> Stats {
+        let mut stats = Stats { counts: *lock(&self.core.counts), ..Stats::default() };
+        stats.counts.reconnects = self.core.link.reconnects();
+        stats.parallel_reads = self.core.queue.width();
+        stats.unreleased = self.core.queue.unreleased();
+        self.core.route.describe(&mut stats);
+        stats
+    }
+
+    /// Cancels every request and subscription, of every clone, without waiting.
+    pub fn close(&self) {
+        self.core.close();
+    }
+}
+
+fn order(read: &Read, reserve: u64) -> Order {
+    Order { verb: "read", path: read.path.clone(), priority: read.priority, reserve }
+}
+
+impl fmt::Debug for Loader {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Loader({})", self.location())
+    }
+}

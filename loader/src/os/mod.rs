@@ -1,0 +1,252 @@
+//! The route through the operating system: disks, mounts and mapped drives.
+
+#[cfg(unix)]
+pub(crate) mod mounts;
+mod pace;
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
+pub(crate) mod system;
+
+use std::{
+    fs::{self, File},
+    io::{self, Write as _},
+    ops::Range,
+    path::{Path, PathBuf},
+    sync::{Arc, Mutex},
+    time::{Duration, Instant, SystemTime},
+};
+
+use self::pace::Pace;
+use crate::{
+    ErrorKind, Hint, Listing, Read, Result, RouteKind, Stamp, Stats,
+    call::Call,
+    contents::{Buffer, allocate},
+    names,
+    queue::CLICK_WIDTH,
+    route::{Handle, Put, Route, clip},
+    sync::lock,
+};
+
+/// The most asked of one call, so that a cancel is noticed within a large file.
+const PIECE: usize = 8 << 20;
+/// The least that a buffer grows by when the hint was too small.
+const MIN_GROWTH: usize = 64 << 10;
+/// Descriptors left for the rest of the program.
+const SPARE_DESCRIPTORS: usize = 64;
+
+pub(crate) struct Os {
+    root: PathBuf,
+    pace: Mutex<Pace>,
+}
+
+pub(crate) fn classify(error: &io::Error) -> ErrorKind {
+    use io::ErrorKind as Io;
+    error.raw_os_error().and_then(system::classify).unwrap_or(match error.kind() {
+        Io::NotFound => ErrorKind::NotFound,
+        Io::PermissionDenied | Io::ReadOnlyFilesystem => ErrorKind::Denied,
+        Io::AlreadyExists => ErrorKind::AlreadyExists,
+        Io::NotADirectory => ErrorKind::NotAFolder,
+        Io::IsADirectory => ErrorKind::NotAFile,
+        Io::DirectoryNotEmpty => ErrorKind::NotEmpty,
+        Io::StorageFull | Io::QuotaExceeded => ErrorKind::Full,
+        Io::FileTooLarge | Io::OutOfMemory => ErrorKind::TooLarge,
+        Io::InvalidFilename => ErrorKind::InvalidName,
+        Io::ResourceBusy | Io::ExecutableFileBusy | Io::WouldBlock => ErrorKind::Busy,
+        Io::StaleNetworkFileHandle => ErrorKind::Changed,
+        Io::TimedOut
+        | Io::NotConnected
+        | Io::HostUnreachable
+        | Io::NetworkUnreachable
+        | Io::NetworkDown
+        | Io::ConnectionRefused
+        | Io::ConnectionReset
+        | Io::ConnectionAborted => ErrorKind::Unreachable,
+        _ => ErrorKind::Other,
+    })
+}
+
+impl Os {
+    pub(crate) fn new(root: &Path) -> Self {
+        // Listings and reads each get the full width, and a copy has two loaders.
+        let limit = system::descriptor_limit().saturating_sub(SPARE_DESCRIPTORS + CLICK_WIDTH) / 2;
+        Self { root: system::root(root), pace: Mutex::new(Pace::new(limit)) }
+    }
+
+    fn full(&self, path: &str) -> PathBuf {
+        names::under(&self.root, path)
+    }
+
+    fn open_file(&self, path: &str) -> Result<File> {
+        let began = Instant::now();
+        let file = system::open(&self.full(path))?;
+        lock(&self.pace).opened(began.elapsed());
+        Ok(file)
+    }
+}
+
+/// Reads to the end of a file. With a right hint that is one allocation and one call: asking for
+/// a byte more than expected shows where the file ends.
+fn read_whole(call: &Call, file: &File, read: &Read) -> Result<Vec<u8>> {
+    let mut bytes = allocate(read.expected().saturating_add(1)).unwrap_or_default();
+    loop {
+        call.check()?;
+        if bytes.len() == bytes.capacity() {
+            bytes.try_reserve(MIN_GROWTH).map_err(|_| ErrorKind::TooLarge)?;
+        }
+        let (at, asked) = (bytes.len() as u64, (bytes.capacity() - bytes.len()).min(PIECE));
+        let got = system::append(file, &mut bytes, asked, at)?;
+        let length = bytes.len() as u64;
+        if length > read.limit {
+            return Err(ErrorKind::TooLarge.into());
+        }
+        if got == 0 || (got < asked && Some(length) == read.size_hint) {
+            if bytes.capacity() / 2 > bytes.len() {
+                bytes.shrink_to_fit();
+            }
+            return Ok(bytes);
+        }
+    }
+}
+
+fn fill(call: &Call, file: &mut File, put: &Put<'_>, source: &mut dyn io::BufRead) -> Result<u64> {
+    let mut length = 0;
+    loop {
+        call.check()?;
+        let piece = source.fill_buf()?;
+        let count = piece.len().min(PIECE);
+        if count == 0 {
+            break;
+        }
+        file.write_all(&piece[..count])?;
+        source.consume(count);
+        length += count as u64;
+    }
+    if let Some(time) = put.modified {
+        let (span, epoch) = (Duration::from_nanos(time.unsigned_abs()), SystemTime::UNIX_EPOCH);
+        let time = if time < 0 { epoch.checked_sub(span) } else { epoch.checked_add(span) };
+        // Some mounts cannot set times, which is no reason to lose the file.
+        let _ = time.map(|time| file.set_modified(time));
+    }
+    if put.staging.is_some() {
+        file.sync_data()?;
+    }
+    Ok(length)
+}
+
+impl Route for Os {
+    fn connect(&self) -> Result<()> {
+        if self.is_up() { Ok(()) } else { Err(ErrorKind::Unreachable.into()) }
+    }
+
+    fn is_up(&self) -> bool {
+        !fs::read_dir(&self.root).is_err_and(|error| classify(&error) == ErrorKind::Unreachable)
+    }
+
+    fn width(&self) -> usize {
+        lock(&self.pace).width()
+    }
+
+    fn has_windows_names(&self) -> bool {
+        cfg!(windows)
+    }
+
+    fn list(&self, _: &Arc<Call>, path: &str) -> Result<Listing> {
+        system::list(&self.full(path), |took| lock(&self.pace).opened(took))
+    }
+
+    fn read(&self, call: &Arc<Call>, read: &Read) -> Result<(Buffer, Option<Stamp>)> {
+        let began = Instant::now();
+        let file = self.open_file(&read.path)?;
+        let bytes = read_whole(call, &file, read)?;
+        call.linger(file);
+        lock(&self.pace).read(bytes.len() as u64, began, Instant::now());
+        Ok((bytes.into(), None))
+    }
+
+    fn open<'a>(&'a self, call: &'a Arc<Call>, path: &'a str) -> Result<Box<dyn Handle + 'a>> {
+        let file = Arc::new(self.open_file(path)?);
+        call.linger(file.clone());
+        Ok(Box::new(Opened { call, stamp: system::stamp(&file)?, file }))
+    }
+
+    fn put(&self, call: &Arc<Call>, put: &Put<'_>, source: &mut dyn io::BufRead) -> Result<u64> {
+        let (target, first) = (self.full(put.path), self.full(put.staging.unwrap_or(put.path)));
+        let mut file = system::create(&first, put.replace.then_some(&target))?;
+        let result = fill(call, &mut file, put, source).and_then(|length| {
+            drop(file);
+            match put.staging {
+                Some(_) if put.replace => system::replace(&first, &target)?,
+                Some(_) => system::rename_new(&first, &target)?,
+                None => {}
+            }
+            Ok(length)
+        });
+        if result.is_err() {
+            let _ = fs::remove_file(&first);
+        }
+        result
+    }
+
+    fn make_folder(&self, _: &Arc<Call>, path: &str) -> Result<()> {
+        let full = self.full(path);
+        match if path.is_empty() { fs::create_dir_all(&full) } else { fs::create_dir(&full) } {
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists && !full.is_dir() => {
+                Err(ErrorKind::NotAFolder.into())
+            }
+            result => Ok(result?),
+        }
+    }
+
+    fn rename(&self, _: &Arc<Call>, from: &str, to: &str) -> Result<()> {
+        Ok(system::rename_new(&self.full(from), &self.full(to))?)
+    }
+
+    fn remove(&self, _: &Arc<Call>, path: &str) -> Result<()> {
+        let full = self.full(path);
+        let folder = |error| if full.is_dir() { fs::remove_dir(&full) } else { Err(error) };
+        Ok(fs::remove_file(&full).or_else(folder)?)
+    }
+
+    fn watch(&self, _: &Arc<Call>, _: &mut dyn FnMut(Hint)) -> Result<()> {
+        Err(ErrorKind::Unsupported.into())
+    }
+
+    fn describe(&self, stats: &mut Stats) {
+        let pace = lock(&self.pace);
+        stats.route = RouteKind::Os;
+        (stats.round_trip, stats.bandwidth) = (pace.quickest_open, pace.bandwidth);
+    }
+}
+
+struct Opened<'a> {
+    call: &'a Call,
+    file: Arc<File>,
+    stamp: Stamp,
+}
+
+impl Handle for Opened<'_> {
+    fn stamp(&mut self) -> Result<Stamp> {
+        Ok(self.stamp)
+    }
+
+    fn read(&mut self, ranges: &[Range<u64>]) -> Result<Vec<Vec<u8>>> {
+        let read = |range| {
+            let Range { start, end } = clip(range, self.stamp.size);
+            let mut bytes = allocate(end - start)?;
+            while let left @ 1.. = (end - start) as usize - bytes.len() {
+                self.call.check()?;
+                let at = start + bytes.len() as u64;
+                if system::append(&self.file, &mut bytes, left.min(PIECE), at)? == 0 {
+                    return Err(ErrorKind::Changed.into());
+                }
+            }
+            Ok(bytes)
+        };
+        ranges.iter().map(read).collect()
+    }
+
+    fn finish(&mut self) -> Result<()> {
+        let same = system::stamp(&self.file)? == self.stamp;
+        if same { Ok(()) } else { Err(ErrorKind::Changed.into()) }
+    }
+}

@@ -1,0 +1,191 @@
+//! The OS route's calls on Linux and macOS.
+
+use std::{
+    fs::{self, File, Metadata},
+    io,
+    os::unix::fs::{MetadataExt, OpenOptionsExt},
+    path::{Path, PathBuf},
+    sync::Mutex,
+    time::{Duration, Instant},
+};
+
+use rustix::{fs::OFlags, io::Errno};
+
+use super::mounts;
+use crate::{Entry, ErrorKind, Kind, Listing, Result, Stamp, Volume, names, sync::lock};
+
+/// How long a device number is trusted to mean the same mount.
+const VOLUME_LIFE: Duration = Duration::from_secs(2);
+/// macOS's flag for a file whose contents are in a cloud.
+#[cfg(target_os = "macos")]
+const SF_DATALESS: u32 = 0x4000_0000;
+
+pub(super) fn classify(code: i32) -> Option<ErrorKind> {
+    match Errno::from_raw_os_error(code) {
+        Errno::HOSTDOWN | Errno::NETRESET => Some(ErrorKind::Unreachable),
+        Errno::MFILE | Errno::NFILE => Some(ErrorKind::Busy),
+        Errno::SPIPE | Errno::NXIO => Some(ErrorKind::NotAFile),
+        _ => None,
+    }
+}
+
+pub(super) fn descriptor_limit() -> usize {
+    let limit = rustix::process::getrlimit(rustix::process::Resource::Nofile).current;
+    limit.and_then(|limit| limit.try_into().ok()).unwrap_or(usize::MAX)
+}
+
+pub(super) fn root(path: &Path) -> PathBuf {
+    std::path::absolute(path).unwrap_or_else(|_| path.into())
+}
+
+/// Opens for reading, without waiting for a pipe's writer.
+pub(super) fn open(path: &Path) -> io::Result<File> {
+    File::options().read(true).custom_flags(OFlags::NONBLOCK.bits() as i32).open(path)
+}
+
+/// Reads up to `count` bytes at `offset` into the spare capacity of `bytes`, in one call.
+pub(super) fn append(
+    file: &File,
+    bytes: &mut Vec<u8>,
+    count: usize,
+    offset: u64,
+) -> io::Result<usize> {
+    let spare = &mut bytes.spare_capacity_mut()[..count];
+    let read = || rustix::io::pread(file, &mut *spare, offset).map(|(filled, _)| filled.len());
+    let got = rustix::io::retry_on_intr(read)?;
+    // SAFETY: `pread` initialised the first `got` bytes of the spare capacity.
+    unsafe { bytes.set_len(bytes.len() + got) };
+    Ok(got)
+}
+
+fn stamp_of(metadata: &Metadata) -> Stamp {
+    let nanos = |secs: i64, nanos| secs.saturating_mul(1_000_000_000).saturating_add(nanos);
+    Stamp {
+        size: if metadata.is_dir() { 0 } else { metadata.len() },
+        modified: nanos(metadata.mtime(), metadata.mtime_nsec()),
+        changed: nanos(metadata.ctime(), metadata.ctime_nsec()),
+    }
+}
+
+pub(super) fn stamp(file: &File) -> Result<Stamp> {
+    let metadata = file.metadata()?;
+    if metadata.is_file() { Ok(stamp_of(&metadata)) } else { Err(ErrorKind::NotAFile.into()) }
+}
+
+fn entry(name: String, metadata: &Metadata) -> Entry {
+    let kind = match metadata.file_type() {
+        kind if kind.is_file() => Kind::File,
+        kind if kind.is_dir() => Kind::Folder,
+        kind if kind.is_symlink() => Kind::Link,
+        _ => Kind::Special,
+    };
+    #[cfg(target_os = "macos")]
+    let offline = std::os::macos::fs::MetadataExt::st_flags(metadata) & SF_DATALESS != 0;
+    #[cfg(not(target_os = "macos"))]
+    let offline = false;
+    Entry { offline, ..Entry::new(name, kind, stamp_of(metadata), Some(metadata.ino())) }
+}
+
+/// Lists a folder. Each name is looked at as it arrives, while a network file system still has
+/// what the listing said about it.
+pub(super) fn list(path: &Path, opened: impl FnOnce(Duration)) -> Result<Listing> {
+    let began = Instant::now();
+    let names = fs::read_dir(path)?;
+    opened(began.elapsed());
+    let mut entries = Vec::new();
+    for found in names {
+        let found = found?;
+        let name = names::from_os(&found.file_name());
+        match found.metadata() {
+            Ok(link) if link.is_symlink() => {
+                let target = fs::metadata(found.path()).ok().filter(Metadata::is_file);
+                entries.push(entry(name, &target.unwrap_or(link)));
+            }
+            Ok(metadata) => entries.push(entry(name, &metadata)),
+            Err(error) => match super::classify(&error) {
+                ErrorKind::NotFound => {}
+                ErrorKind::Unreachable => return Err(error.into()),
+                // The name stays, and reading it will say what is wrong.
+                _ => {
+                    let is_folder = found.file_type().is_ok_and(|kind| kind.is_dir());
+                    let kind = if is_folder { Kind::Folder } else { Kind::File };
+                    entries.push(Entry::new(name, kind, Stamp::default(), None));
+                }
+            },
+        }
+    }
+    // Asked last, so that a share that went meanwhile is not taken for an empty one.
+    let own = fs::metadata(path)?;
+    let identity = Some((own.ino(), stamp_of(&own).modified));
+    Ok(Listing { identity, ..Listing::new(entries, volume(path, own.dev())) })
+}
+
+/// Names the mount by its type and source, since its device number changes with each mounting.
+fn volume(path: &Path, device: u64) -> Volume {
+    static LAST: Mutex<Option<(u64, Instant, Volume)>> = Mutex::new(None);
+    if let Some((known, at, volume)) = *lock(&LAST)
+        && known == device
+        && at.elapsed() < VOLUME_LIFE
+    {
+        return volume;
+    }
+    let mount = mounts::holding(&fs::canonicalize(path).unwrap_or_else(|_| path.into()));
+    let named = |mount: mounts::Mount| Volume::named(&format!("{} {}", mount.kind, mount.source));
+    let volume = mount.map_or(Volume(device), named);
+    *lock(&LAST) = Some((device, Instant::now(), volume));
+    volume
+}
+
+/// Creates a new file, with the permissions of the file `like` if there is one.
+pub(super) fn create(path: &Path, like: Option<&PathBuf>) -> io::Result<File> {
+    let mut options = File::options();
+    options.write(true).create_new(true);
+    let Some((like, old)) = like.and_then(|like| Some((like, fs::metadata(like).ok()?))) else {
+        return options.open(path);
+    };
+    let file = options.mode(old.mode() & 0o700).open(path)?;
+    // Only root may give a file away, and some mounts have no owners or modes at all.
+    let _ = std::os::unix::fs::fchown(&file, Some(old.uid()), Some(old.gid()))
+        .or_else(|_| std::os::unix::fs::fchown(&file, None, Some(old.gid())));
+    let _ = file.set_permissions(old.permissions());
+    copy_acl(like, &file);
+    Ok(file)
+}
+
+#[cfg(target_os = "linux")]
+fn copy_acl(from: &Path, to: &File) {
+    const ACL: &str = "system.posix_acl_access";
+    let mut acl = [0; 4096];
+    let _ = match rustix::fs::getxattr(from, ACL, &mut acl) {
+        Ok(size) => rustix::fs::fsetxattr(to, ACL, &acl[..size], rustix::fs::XattrFlags::empty()),
+        Err(_) => rustix::fs::fremovexattr(to, ACL),
+    };
+}
+
+#[cfg(not(target_os = "linux"))]
+fn copy_acl(_: &Path, _: &File) {}
+
+pub(super) fn replace(from: &Path, to: &Path) -> io::Result<()> {
+    fs::rename(from, to)
+}
+
+/// Renames unless another file has the new name.
+pub(super) fn rename_new(from: &Path, to: &Path) -> io::Result<()> {
+    use rustix::fs::{CWD, RenameFlags, renameat_with};
+    match renameat_with(CWD, from, CWD, to, RenameFlags::NOREPLACE) {
+        Err(Errno::EXIST) if differ_in_case_only(from, to) => fs::rename(from, to),
+        // A file system without the flag may still have links, which never replace.
+        Err(Errno::INVAL | Errno::NOSYS | Errno::NOTSUP) => match fs::hard_link(from, to) {
+            Ok(()) => fs::remove_file(from),
+            Err(_) if fs::symlink_metadata(to).is_ok() => Err(io::ErrorKind::AlreadyExists.into()),
+            Err(_) => fs::rename(from, to),
+        },
+        result => Ok(result?),
+    }
+}
+
+fn differ_in_case_only(from: &Path, to: &Path) -> bool {
+    let lower = |path: &Path| path.to_string_lossy().to_lowercase();
+    let id = |path| fs::symlink_metadata(path).ok().map(|file| (file.dev(), file.ino()));
+    lower(from) == lower(to) && id(from) == id(to)
+}
