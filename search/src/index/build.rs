@@ -1,0 +1,78 @@
+//! Fills an index's filters in one pass over the text.
+
+use super::features::{Context, block_features, block_slot, word_features, word_slot};
+use super::token::{Token, for_each_token, mix};
+use super::{HEADER_LEN, Index, Shape};
+
+/// The text in a block, until a document needs more than 64 of them.
+const BLOCK_LEN: usize = 640;
+/// The filters' sizes, in bytes for each 100 of text.
+const VOCABULARY_PERCENT: u64 = 11;
+const ROWS_PERCENT: u64 = 28;
+/// How many recent tokens are remembered, to enter a word in the vocabulary about once.
+const RECENT: usize = 1024;
+
+pub(super) fn build(text: &str) -> Index {
+    let shape = shape_for(text);
+    let mut buffer = shape.header();
+    buffer.reserve_exact(shape.total_len() as usize - HEADER_LEN);
+    buffer.resize(shape.total_len() as usize, 0);
+    let (ends, filters) = buffer[HEADER_LEN..].split_at_mut(4 * shape.blocks());
+    let (cells, rows) = filters.split_at_mut(8 * shape.cells as usize);
+    let cells = cells.as_chunks_mut::<8>().0;
+
+    let (width, row_count) = (usize::from(shape.width), shape.rows as usize);
+    let mut recent = [Token::default(); RECENT];
+    let mut start = 0;
+    for (block, stored_end) in ends.as_chunks_mut::<4>().0.iter_mut().enumerate() {
+        let end = block_end(text, start, shape.blocks() - block);
+        *stored_end = (end as u32).to_le_bytes();
+        let (column, bit) = (&mut rows[block / 8..], 1 << (block % 8));
+        let mut context = Context::default();
+        for_each_token(&text[start..end], |token| {
+            for feature in block_features(context, token) {
+                column[width * block_slot(feature.hash, shape.seed, row_count)] |= bit;
+            }
+            context = context.after(token);
+            if std::mem::replace(&mut recent[token.hash() as usize % RECENT], token) != token {
+                enter_word(cells, shape.seed, token);
+            }
+        });
+        start = end;
+    }
+    Index { bytes: buffer.into(), shape }
+}
+
+fn enter_word(cells: &mut [[u8; 8]], seed: u64, token: Token) {
+    word_features(token).for_each(|feature| {
+        let (cell, bits) = word_slot(feature, seed, cells.len());
+        cells[cell] = (u64::from_le_bytes(cells[cell]) | bits).to_le_bytes();
+    });
+}
+
+fn shape_for(text: &str) -> Shape {
+    let width = text.len().div_ceil(8 * BLOCK_LEN).clamp(1, 8) as u8;
+    let count =
+        |percent: u64, size: u8| (text.len() as u64 * percent / 100 / u64::from(size)).max(1);
+    let (chunks, _) = text.as_bytes().as_chunks::<16>();
+    let seed = chunks.iter().fold(text.len() as u64, |seed, &chunk| {
+        let chunk = u128::from_le_bytes(chunk);
+        mix(seed ^ chunk as u64, (chunk >> 64) as u64 ^ 0xff51_afd7_ed55_8ccd)
+    });
+    Shape {
+        width,
+        text_len: text.len() as u32,
+        cells: count(VOCABULARY_PERCENT, 8) as u32,
+        rows: count(ROWS_PERCENT, width) as u32,
+        seed: mix(!seed, 0xc4ce_b9fe_1a85_ec53) | 1,
+    }
+}
+
+/// The end of the paragraph nearest to an even share of what is left.
+fn block_end(text: &str, start: usize, blocks_left: usize) -> usize {
+    let rest = &text.as_bytes()[start..];
+    let share = rest.len().div_ceil(blocks_left);
+    let after = memchr::memchr(b'\n', &rest[share..]).map_or(rest.len(), |at| share + at + 1);
+    let before = memchr::memrchr(b'\n', &rest[..share]).map(|at| at + 1);
+    start + before.filter(|before| share - before < after - share).unwrap_or(after)
+}

@@ -1,0 +1,217 @@
+//! A phrase, and whether it stands at a given place.
+
+use std::ops::Range;
+
+use briefcase_document::Span;
+
+use super::Field;
+use super::scan::Anchors;
+use crate::index::{Known, Probes, Token};
+use crate::text::{Cursor, Kind, fold, follows_word};
+
+/// In a pattern, any letters or none.
+const ANY: char = '*';
+/// In a pattern, exactly one letter.
+const ONE: char = '?';
+
+/// How a phrase was typed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Quoting {
+    /// The last word may be unfinished.
+    Bare,
+    /// Whole words only.
+    Quoted,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Piece {
+    /// Folded letters and digits.
+    Word(String),
+    /// A word with [`ANY`] or [`ONE`] in it.
+    Pattern(Vec<char>),
+    Symbol(char),
+    Space,
+}
+
+/// Words that must follow one another within a paragraph.
+#[derive(Clone, Debug)]
+pub(crate) struct Phrase {
+    /// As typed, for explanations.
+    pub source: String,
+    pub quoting: Quoting,
+    pub probes: Probes,
+    pieces: Vec<Piece>,
+    in_text: Anchors,
+    in_name: Anchors,
+}
+
+impl Phrase {
+    /// `None` if `source` has nothing to match.
+    pub fn new(source: &str, quoting: Quoting) -> Option<Self> {
+        let source = source.split_whitespace().collect::<Vec<_>>().join(" ");
+        let pieces = pieces(&source, quoting);
+        let starts_word = matches!(pieces.first()?, Piece::Word(_) | Piece::Pattern(_));
+        let literal = literal_start(&pieces);
+        let in_text = Anchors::new(&literal, starts_word);
+        let in_name = Anchors::new(literal.split(' ').next().unwrap_or_default(), starts_word);
+        let probes = Probes::new(&known_tokens(&pieces, quoting));
+        Some(Self { source, quoting, probes, pieces, in_text, in_name })
+    }
+
+    pub fn has_wildcard(&self) -> bool {
+        self.pieces.iter().any(|piece| matches!(piece, Piece::Pattern(_)))
+    }
+
+    /// Whether the last word may go on.
+    pub fn is_open(&self) -> bool {
+        self.quoting == Quoting::Bare
+            && match self.pieces.last() {
+                Some(Piece::Word(_)) => true,
+                Some(Piece::Pattern(_)) => !self.source.ends_with(['*', '!']),
+                _ => false,
+            }
+    }
+
+    /// The first match that starts within `starts`.
+    pub fn find(&self, text: &str, starts: Range<usize>, field: Field) -> Option<Span> {
+        let anchors = if field == Field::Name { &self.in_name } else { &self.in_text };
+        anchors.find(text.as_bytes(), starts, |start| {
+            let end = self.read(text, start, field)?.end();
+            self.may_start(text, start).then(|| (start..end).into())
+        })
+    }
+
+    /// Whether a defined term is this phrase or, if that is unquoted, starts with it.
+    pub fn names(&self, term: &str) -> bool {
+        self.read(term.trim(), 0, Field::Text)
+            .is_some_and(|mut rest| self.quoting == Quoting::Bare || rest.peek().is_none())
+    }
+
+    fn may_start(&self, text: &str, start: usize) -> bool {
+        let (before, after) = text.split_at(start);
+        match after.chars().next().map(|c| fold(c).kind) {
+            Some(Kind::Word) => !follows_word(before),
+            kind => kind == Some(Kind::Symbol),
+        }
+    }
+
+    /// Reads the phrase at `start`, and stops after it.
+    #[inline]
+    fn read<'a>(&self, text: &'a str, start: usize, field: Field) -> Option<Cursor<'a>> {
+        let is_space = |c, kind| kind == Kind::Space || (field == Field::Name && "_-".contains(c));
+        let mut cursor = Cursor::new(text, start);
+        for piece in &self.pieces {
+            match piece {
+                Piece::Word(word) => {
+                    word.chars()
+                        .try_for_each(|wanted| cursor.take_if(|c, _| c == wanted).map(drop))?;
+                }
+                Piece::Pattern(pattern) => {
+                    let letters =
+                        std::iter::from_fn(|| cursor.take_if(|_, kind| kind == Kind::Word));
+                    let word: Vec<char> = letters.collect();
+                    if word.is_empty() || !fits(pattern, &word) {
+                        return None;
+                    }
+                }
+                Piece::Symbol(wanted) => drop(cursor.take_if(|c, _| c == *wanted)?),
+                Piece::Space => {
+                    cursor.take_if(is_space)?;
+                    while cursor.take_if(is_space).is_some() {}
+                }
+            }
+        }
+        let must_end =
+            self.quoting == Quoting::Quoted && matches!(self.pieces.last(), Some(Piece::Word(_)));
+        let goes_on = must_end && cursor.peek().is_some_and(|(_, kind)| kind == Kind::Word);
+        (!goes_on).then_some(cursor)
+    }
+}
+
+/// Whether `word` is what `pattern` describes. Only the latest [`ANY`] ever needs to grow.
+fn fits(pattern: &[char], word: &[char]) -> bool {
+    let (mut p, mut w) = (0, 0);
+    let mut retry = None;
+    while w < word.len() {
+        match (pattern.get(p), retry) {
+            (Some(&ANY), _) => (p, retry) = (p + 1, Some((p + 1, w))),
+            (Some(&c), _) if c == ONE || c == word[w] => (p, w) = (p + 1, w + 1),
+            (_, Some((after, from))) => (p, w, retry) = (after, from + 1, Some((after, from + 1))),
+            (_, None) => return false,
+        }
+    }
+    pattern[p..].iter().all(|&c| c == ANY)
+}
+
+fn pieces(source: &str, quoting: Quoting) -> Vec<Piece> {
+    let mut units = Vec::new();
+    for folded in source.chars().map(fold) {
+        units.extend(folded.chars().iter().map(|&c| (c, folded.kind)));
+    }
+    let is_wordlike = |&(c, kind): &(char, Kind)| kind == Kind::Word || "*!?".contains(c);
+    let mut pieces = Vec::new();
+    for run in units.chunk_by(|a, b| is_wordlike(a) && is_wordlike(b)) {
+        if run.iter().any(|&(_, kind)| kind == Kind::Word) {
+            push_word(&mut pieces, &run.iter().map(|&(c, _)| c).collect::<String>(), quoting);
+        } else if run[0].1 != Kind::Space {
+            pieces.extend(run.iter().map(|&(c, _)| Piece::Symbol(c)));
+        } else if pieces.last().is_some_and(|last| *last != Piece::Space) {
+            pieces.push(Piece::Space);
+        }
+    }
+    pieces.pop_if(|last| *last == Piece::Space);
+    if let (Some(Piece::Pattern(pattern)), Quoting::Bare) = (pieces.last_mut(), quoting) {
+        pattern.push(ANY);
+    }
+    pieces
+}
+
+/// Within quotes, a question mark that ends a word is punctuation.
+fn push_word(pieces: &mut Vec<Piece>, run: &str, quoting: Quoting) {
+    let word = if quoting == Quoting::Quoted { run.trim_end_matches(ONE) } else { run };
+    pieces.push(if word.contains([ANY, ONE, '!']) {
+        Piece::Pattern(word.chars().map(|c| if c == '!' { ANY } else { c }).collect())
+    } else {
+        Piece::Word(word.to_owned())
+    });
+    pieces.extend(run[word.len()..].chars().map(Piece::Symbol));
+}
+
+fn before_wildcard(pattern: &[char]) -> impl Iterator<Item = char> {
+    pattern.iter().copied().take_while(|&c| c != ANY && c != ONE)
+}
+
+/// The folded text up to the first wildcard.
+fn literal_start(pieces: &[Piece]) -> String {
+    let mut literal = String::new();
+    for piece in pieces {
+        match piece {
+            Piece::Word(word) => literal.push_str(word),
+            Piece::Symbol(symbol) => literal.push(*symbol),
+            Piece::Space => literal.push(' '),
+            Piece::Pattern(pattern) => {
+                literal.extend(before_wildcard(pattern));
+                break;
+            }
+        }
+    }
+    literal
+}
+
+fn known_tokens(pieces: &[Piece], quoting: Quoting) -> Vec<Known> {
+    fn token(chars: impl Iterator<Item = char>) -> Token {
+        let mut token = Token::default();
+        chars.for_each(|c| token.push(c));
+        token
+    }
+    let known = |(index, piece): (usize, &Piece)| match piece {
+        Piece::Word(word) if quoting == Quoting::Bare && index + 1 == pieces.len() => {
+            Some(Known::Start(token(word.chars())))
+        }
+        Piece::Word(word) => Some(Known::Whole(token(word.chars()))),
+        Piece::Pattern(pattern) => Some(Known::Start(token(before_wildcard(pattern)))),
+        Piece::Symbol(symbol) => Some(Known::Whole((*symbol).into())),
+        Piece::Space => None,
+    };
+    pieces.iter().enumerate().filter_map(known).collect()
+}
