@@ -65,6 +65,9 @@ impl Draft {
     /// The most text, in bytes, that a document holds. The rest is dropped with a warning.
     pub const MAX_TEXT: usize = 256 << 20;
 
+    /// The most paragraphs that a document holds. The rest are dropped with a warning.
+    pub const MAX_PARAGRAPHS: usize = 4_000_000;
+
     /// An empty draft, writing to its body.
     pub fn new(format: Format) -> Self {
         let mut draft = Self {
@@ -94,7 +97,7 @@ impl Draft {
         self.format
     }
 
-    /// All text pushed so far.
+    /// All text pushed so far, with a space after each closed paragraph.
     pub fn text(&self) -> &str {
         &self.text
     }
@@ -131,7 +134,15 @@ impl Draft {
     /// Closes the open paragraph, and returns it so that its number and cell can be set.
     pub fn end_paragraph(&mut self, layout: Layout) -> &mut DraftParagraph {
         let span = Span::new(self.paragraph_start, self.offset());
-        self.paragraph_start = span.end;
+        if self.paragraphs.len() >= Self::MAX_PARAGRAPHS {
+            self.paragraphs.truncate(Self::MAX_PARAGRAPHS);
+            self.stop(&format!("{} paragraphs are", Self::MAX_PARAGRAPHS));
+        }
+        // A gap says which of two paragraphs holds a mark at the end of one or start of the next.
+        if !self.is_full {
+            self.text.push(' ');
+        }
+        self.paragraph_start = self.offset();
         let (part, index) = (self.part, self.paragraphs.len());
         let paragraph =
             DraftParagraph { span, number_len: 0, part, clause: None, cell: None, layout };
@@ -152,6 +163,11 @@ impl Draft {
     /// The style of the byte at `offset`.
     pub fn style_at(&self, offset: u32) -> Style {
         StyleRecord::at(&self.styles, offset)
+    }
+
+    /// Cuts `span` where its style changes.
+    pub fn runs(&self, span: Span) -> impl Iterator<Item = crate::Run> + '_ {
+        StyleRecord::runs(&self.styles, span)
     }
 
     /// Adds a part. `label` is a note's number or a comment's author.
@@ -234,14 +250,15 @@ impl Draft {
 
     fn has_room(&mut self, text: &str) -> bool {
         if !self.is_full && self.text.len() + self.strings.len() + text.len() > Self::MAX_TEXT {
-            self.is_full = true;
-            let limit = Self::MAX_TEXT >> 20;
-            self.warn(
-                WarningKind::Truncated,
-                &format!("only the first {limit} MB of text is read"),
-            );
+            self.stop(&format!("{} MB of text is", Self::MAX_TEXT >> 20));
         }
         !self.is_full
+    }
+
+    fn stop(&mut self, limit: &str) {
+        if !std::mem::replace(&mut self.is_full, true) {
+            self.warn(WarningKind::Truncated, &format!("only the first {limit} read"));
+        }
     }
 }
 

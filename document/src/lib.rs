@@ -26,6 +26,7 @@ mod attach;
 mod document;
 mod draft;
 mod finish;
+mod highlight;
 mod model;
 mod path;
 mod records;

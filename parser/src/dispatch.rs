@@ -14,6 +14,9 @@ pub(crate) fn read(name: &str, bytes: &[u8], context: &mut Context) -> Result<Dr
         return Err(ParseError::failed("the file is empty"));
     }
     match detect(name, bytes) {
+        Kind::Docx => crate::docx::read(bytes, context),
+        #[cfg(feature = "pdf")]
+        Kind::Pdf => crate::pdf::read(bytes, context),
         Kind::Text => crate::text::read(bytes, context),
         Kind::Media(what) | Kind::Other(what) => Err(ParseError::unsupported(what)),
         Kind::Unknown if names::is_binary_document(name) => {
@@ -38,7 +41,11 @@ pub fn refuse_by_size(size: u64) -> Option<ParseError> {
 /// Those may hang or abort on hostile input, so run them in a process that can be killed.
 pub fn needs_isolation(name: &str, bytes: &[u8]) -> bool {
     match detect(name, bytes) {
-        Kind::Docx | Kind::WordXml | Kind::Odt | Kind::Rtf | Kind::Text => false,
+        Kind::Docx => {
+            let zip = crate::zip::Zip::open(bytes);
+            zip.entries().iter().any(|entry| crate::docx::is_inner_document(&entry.name))
+        }
+        Kind::WordXml | Kind::Odt | Kind::Rtf | Kind::Text => false,
         Kind::Media(_) | Kind::Other(_) | Kind::Unknown => false,
         _ => true,
     }

@@ -20,11 +20,18 @@ pub mod limits;
 mod context;
 mod detect;
 mod dispatch;
+mod docx;
 mod encoding;
 mod error;
+mod line;
 mod names;
+mod numbering;
 mod package;
+#[cfg(feature = "pdf")]
+mod pdf;
 mod structure;
+mod style_names;
+mod symbols;
 mod text;
 mod xml;
 mod zip;
@@ -33,6 +40,8 @@ pub use briefcase_document::Document;
 pub use dispatch::{needs_isolation, refuse_by_size};
 pub use error::{ErrorKind, ParseError};
 pub use names::refuse_by_name;
+#[cfg(feature = "render")]
+pub use pdf::{PageImage, render_page};
 
 use context::Context;
 

@@ -16,4 +16,7 @@ pub const MAX_ATTACHMENTS: u32 = 10_000;
 pub const MAX_MARKUP_DEPTH: u32 = 256;
 
 /// The most paragraphs that are read from one file.
-pub const MAX_PARAGRAPHS: usize = 4_000_000;
+pub const MAX_PARAGRAPHS: usize = briefcase_document::Draft::MAX_PARAGRAPHS;
+
+/// The most text that is kept from one file, in bytes.
+pub const MAX_TEXT_SIZE: usize = briefcase_document::Draft::MAX_TEXT;

@@ -124,6 +124,22 @@ impl<'a> Xml<'a> {
         all
     }
 
+    /// Leaps past `element`, which was read last and holds no other of its name, and gives a
+    /// reader with which to enter it later.
+    pub fn defer(&mut self, element: &Tag<'a>) -> Self {
+        let mut inside = self.clone();
+        if self.depth == element.depth {
+            let colon = if element.prefix.is_empty() { "" } else { ":" };
+            let close = ["</", element.prefix, colon, element.name].concat();
+            let rest = &self.text.as_bytes()[self.at..];
+            let is_whole_name =
+                |&at: &usize| rest.get(at + close.len()).is_some_and(|&b| b == b'>' || b <= b' ');
+            self.at += memmem::find_iter(rest, &close).find(is_whole_name).unwrap_or(rest.len());
+            inside.text = &self.text[..self.at];
+        }
+        inside
+    }
+
     #[inline]
     fn is_shallow(&mut self) -> bool {
         self.is_damaged |= self.depth > MAX_MARKUP_DEPTH;

@@ -1,0 +1,159 @@
+//! A paragraph held back until its number and shape are known.
+
+use briefcase_document::{Cell, Draft, Layout, MarkKind, PartId, Style};
+
+use crate::numbering::MAX_NUMBER_LEN;
+
+const SOFT_HYPHEN: &str = "\u{ad}";
+
+/// A paragraph's shape and generated number.
+#[derive(Clone, Default)]
+pub(crate) struct Shape {
+    pub layout: Layout,
+    pub number: String,
+    pub number_style: Style,
+    pub cell: Option<Cell>,
+}
+
+struct Mark {
+    at: usize,
+    kind: MarkKind,
+    text: String,
+    author: String,
+    note: Option<PartId>,
+}
+
+/// The content of the open paragraph.
+#[derive(Default)]
+pub(crate) struct Line {
+    text: String,
+    /// Where each run ends.
+    runs: Vec<(usize, Style)>,
+    marks: Vec<Mark>,
+    has_words: bool,
+    /// Whether another paragraph runs on from here, so that its first word needs a space.
+    is_at_joint: bool,
+}
+
+impl Line {
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// Whether it shows nothing, whatever it hides.
+    pub fn is_blank(&self) -> bool {
+        !self.has_words
+    }
+
+    /// Adds text, less its soft hyphens.
+    pub fn push(&mut self, text: &str, style: Style) {
+        if std::mem::take(&mut self.is_at_joint) && text.starts_with(char::is_alphanumeric) {
+            self.push(" ", Style::empty());
+        }
+        if memchr::memchr(SOFT_HYPHEN.as_bytes()[1], text.as_bytes()).is_some() {
+            self.text.extend(text.split(SOFT_HYPHEN));
+        } else {
+            self.text.push_str(text);
+        }
+        self.has_words = self.has_words || !text.trim_start().is_empty();
+        match self.runs.last_mut() {
+            Some((end, last)) if *last == style => *end = self.text.len(),
+            _ => self.runs.push((self.text.len(), style)),
+        }
+    }
+
+    /// Adds text in which any stretch of white space counts as one space, as in HTML.
+    pub fn push_collapsed(&mut self, text: &str, style: Style) {
+        for (index, word) in text.split(|c: char| c.is_ascii_whitespace()).enumerate() {
+            if index > 0 && !self.text.is_empty() && !self.text.ends_with(' ') {
+                self.push(" ", style);
+            }
+            if !word.is_empty() {
+                self.push(word, style);
+            }
+        }
+    }
+
+    /// Lets the next paragraph run on in this one.
+    pub fn join(&mut self) {
+        self.is_at_joint = !self.text.ends_with(char::is_whitespace);
+    }
+
+    pub fn push_line_break(&mut self) {
+        self.push(" ", Style::LINE_BREAK);
+    }
+
+    /// Adds deleted or hidden text.
+    pub fn conceal(&mut self, kind: MarkKind, text: &str, author: &str) {
+        let at = self.text.len();
+        let author = &author[..author.floor_char_boundary(MAX_NUMBER_LEN)];
+        match self.marks.last_mut() {
+            _ if text.is_empty() => {}
+            Some(last) if (last.at, last.kind, &*last.author) == (at, kind, author) => {
+                last.text.push_str(text);
+            }
+            _ => {
+                let (text, author) = (text.to_owned(), author.to_owned());
+                self.marks.push(Mark { at, kind, text, author, note: None });
+            }
+        }
+    }
+
+    /// Adds a reference to a note or comment.
+    pub fn refer(&mut self, label: &str, note: PartId) {
+        let (at, text, author) = (self.text.len(), label.to_owned(), String::new());
+        self.marks.push(Mark { at, kind: MarkKind::Note, text, author, note: Some(note) });
+    }
+
+    /// Moves the paragraph into `draft`, and says whether there was anything to move.
+    pub fn finish(&mut self, shape: &Shape, draft: &mut Draft) -> bool {
+        let number = shape.number.trim();
+        let number = &number[..number.floor_char_boundary(MAX_NUMBER_LEN)];
+        let has_content = !(self.is_blank() && self.marks.is_empty() && number.is_empty());
+        if has_content {
+            if !number.is_empty() {
+                draft.push(number, shape.number_style);
+                draft.push(" ", shape.number_style);
+            }
+            self.write(!number.is_empty(), draft);
+            let paragraph = draft.end_paragraph(shape.layout);
+            paragraph.layout.automatic_number = !number.is_empty();
+            (paragraph.number_len, paragraph.cell) = (number.len() as u8, shape.cell);
+        }
+        self.text.clear();
+        self.runs.clear();
+        self.marks.clear();
+        (self.has_words, self.is_at_joint) = (false, false);
+        has_content
+    }
+
+    fn write(&self, follows_number: bool, draft: &mut Draft) {
+        let mut from =
+            if follows_number { self.text.len() - self.text.trim_start().len() } else { 0 };
+        let mut runs = self.runs.iter().peekable();
+        let mut write_to = |to: usize, draft: &mut Draft| {
+            while from < to
+                && let Some(&&(end, style)) = runs.peek()
+            {
+                if end > from {
+                    draft.push(&self.text[from..end.min(to)], style);
+                    from = end.min(to);
+                }
+                runs.next_if(|_| end <= from);
+            }
+        };
+        for mark in &self.marks {
+            write_to(mark.at, draft);
+            match mark.note {
+                Some(note) => draft.mark_note(&mark.text, note),
+                None => draft.mark(mark.kind, &mark.text, &mark.author),
+            }
+        }
+        write_to(self.text.len(), draft);
+    }
+}
+
+/// An indent in twentieths of a point, as a [`Layout`] holds it.
+pub(crate) fn indent_from_twips(twips: i32) -> u8 {
+    (twips / 20).clamp(0, u8::MAX.into()) as u8
+}
