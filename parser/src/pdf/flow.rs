@@ -1,0 +1,163 @@
+//! Joins pages into one text: sentences run on past page ends, notes and furniture.
+
+use briefcase_document::Style;
+
+use super::Sheet;
+use super::clues;
+use super::lines::{Line, Opening, Script};
+use super::paragraphs::{self, Habits, Paragraph, is_bold, runs_on, spare_room};
+use super::stacks;
+use super::tables::Tables;
+
+/// How many paragraphs back the first half of a table's split row is looked for.
+const ROW_REACH: usize = 64;
+/// How many paragraphs at the end of a page may be footnotes.
+const MAX_NOTES: usize = 64;
+
+pub(super) struct Note {
+    pub label: String,
+    /// The index of the raised word that refers to it.
+    pub reference: usize,
+    pub paragraphs: Vec<Paragraph>,
+}
+
+#[derive(Default)]
+pub(super) struct Flow {
+    pub body: Vec<Paragraph>,
+    pub notes: Vec<Note>,
+    pub furniture: Vec<Line>,
+}
+
+impl Flow {
+    pub fn of(sheets: &mut [Sheet], habits: Habits, script: &Script) -> Self {
+        let (mut flow, mut tables) = (Self::default(), Tables::default());
+        for sheet in sheets {
+            let mut lines = std::mem::take(&mut sheet.lines);
+            flow.furniture.extend(lines.extract_if(.., |line| line.is_furniture));
+            let mut page = Vec::new();
+            for stack in stacks::arrange(lines, script) {
+                paragraphs::split(stack, habits, script, &mut page);
+            }
+            flow.take_notes(&mut page, habits, script);
+            tables.find(&mut page);
+            flow.add_page(page, script);
+        }
+        flow
+    }
+
+    /// Moves out the last paragraphs of a page, from the first that a raised number refers to.
+    fn take_notes(&mut self, page: &mut Vec<Paragraph>, habits: Habits, script: &Script) {
+        let is_raised = |word: usize| script.words[word].style.contains(Style::SUPERSCRIPT);
+        let text = |word: usize| &script.text[script.words[word].text.range()];
+        let references: Vec<_> = (page.iter().flat_map(|paragraph| &paragraph.lines))
+            .flat_map(|line| line.words.clone().skip(1))
+            .filter(|&word| is_raised(word))
+            .take(4 * MAX_NOTES)
+            .collect();
+        let reference_to = |paragraph: &Paragraph| {
+            let (line, label) = (paragraph.first(), paragraph.first().words.start);
+            let is_note = is_raised(label) || line.size < 0.96 * habits.size;
+            let refers =
+                |&word: &usize| word < label && text(word) == text(label).trim_end_matches('.');
+            references.iter().copied().find(refers).filter(|_| is_note && line.cell.is_none())
+        };
+        let Some(size) = page.last().map(|paragraph| paragraph.first().size) else { return };
+        let is_alike = |paragraph: &&Paragraph| (paragraph.first().size - size).abs() < 0.15 * size;
+        let tail = page.len() - page.iter().rev().take(MAX_NOTES).take_while(is_alike).count();
+        let Some(first) = page[tail..].iter().position(|p| reference_to(p).is_some()) else {
+            return;
+        };
+        for mut paragraph in page.split_off(tail + first) {
+            if let Some(reference) = reference_to(&paragraph) {
+                let label = text(reference).to_owned();
+                self.notes.push(Note { label, reference, paragraphs: Vec::new() });
+                let line = &mut paragraph.lines[0];
+                line.words.start += 1;
+                match script.words(line).first() {
+                    Some(word) => line.text.start = word.text.start,
+                    None => _ = paragraph.lines.remove(0),
+                }
+            }
+            if let Some(note) = self.notes.last_mut().filter(|_| !paragraph.lines.is_empty()) {
+                note.paragraphs.push(paragraph);
+            }
+        }
+    }
+
+    fn add_page(&mut self, page: Vec<Paragraph>, script: &Script) {
+        let earlier = self.body.len();
+        let first_row =
+            page.first().and_then(|first| first.cell).map(|cell| (cell.table, cell.row));
+        let mut page = page.into_iter().peekable();
+        while let Some(paragraph) = page.next() {
+            let is_in_first_row = paragraph.cell.map(|cell| (cell.table, cell.row)) == first_row;
+            let start = if paragraph.cell.is_some() {
+                (is_in_first_row && paragraph.starts_stack)
+                    .then(|| cell_above(&self.body[..earlier], &paragraph))
+                    .flatten()
+            } else {
+                self.body.len().checked_sub(1).filter(|&last| jumps(&self.body[last], &paragraph))
+            };
+            if let Some(start) = start.filter(|&s| continues(&self.body[s], &paragraph, script)) {
+                join(&mut self.body[start], paragraph);
+                continue;
+            }
+            // A web page printed to PDF keeps the page numbers of its source, in mid-page.
+            if paragraph.lines.len() == 1
+                && paragraph.cell.is_none()
+                && clues::is_page_number(script.text(paragraph.first()))
+                && let Some(last) = self.body.last_mut()
+                && let Some(next) = page.next_if(|next| runs_on(last.last(), next.first(), script))
+            {
+                join(last, next);
+                self.furniture.extend(paragraph.lines);
+                continue;
+            }
+            self.body.push(paragraph);
+        }
+    }
+}
+
+fn join(start: &mut Paragraph, rest: Paragraph) {
+    start.column = rest.column;
+    start.lines.extend(rest.lines);
+}
+
+/// Whether `next` is at the top of the next page or column.
+fn jumps(last: &Paragraph, next: &Paragraph) -> bool {
+    let (line, first) = (last.last(), next.first());
+    let is_next_column = first.baseline < line.baseline && first.left > line.right;
+    line.angle == first.angle
+        && (first.page != line.page || next.starts_stack && is_next_column && last.cell.is_none())
+}
+
+/// The last paragraph, on the page before, of the cell that `next` may be the rest of.
+fn cell_above(body: &[Paragraph], next: &Paragraph) -> Option<usize> {
+    let row = |paragraph: &Paragraph| paragraph.cell.map(|cell| (cell.table, cell.row));
+    let left = |line: &Line| line.cell.map_or(line.left, |cell| cell.left);
+    let last_row = row(body.last()?)?;
+    (body.iter().enumerate().rev().take(ROW_REACH))
+        .take_while(|(_, paragraph)| row(paragraph) == Some(last_row))
+        .find(|(_, paragraph)| (left(paragraph.last()) - left(next.first())).abs() < 3.0)
+        .map(|(index, _)| index)
+}
+
+fn continues(start: &Paragraph, rest: &Paragraph, script: &Script) -> bool {
+    let (line, next) = (start.last(), rest.first());
+    let text = script.text(line);
+    if (line.size - next.size).abs() > 0.1 * line.size
+        || next.opening == Opening::TabbedLabel
+        || clues::is_contents_entry(text)
+        || clues::starts_with_quote(script.text(next)) && start.cell.is_some()
+    {
+        return false;
+    }
+    let is_full = spare_room(line, next, start.column.right, script) < 1.0;
+    let is_prose = start.lines.len() > 1 || text.len() > 40;
+    if runs_on(line, next, script) {
+        return is_full || start.cell.is_none() && is_prose;
+    }
+    let is_heading = is_bold(next, script) && !is_bold(line, script) && rest.lines.len() == 1;
+    is_full && is_prose && !is_heading && !line.has_tab && !clues::is_closed(text)
+        || clues::leaves_quote_open(text) && text.len() < 40
+}

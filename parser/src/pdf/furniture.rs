@@ -1,0 +1,170 @@
+//! Finds running headers and footers, page numbers, line numbers and watermarks.
+
+use std::hash::{BuildHasher, Hasher};
+
+use ahash::AHashMap;
+
+use super::Sheet;
+use super::clues;
+use super::geometry::Area;
+use super::lines::{Line, Opening, Script};
+
+/// The share of a page's height, at its top and at its bottom, where furniture can stand.
+const MARGIN: f32 = 0.17;
+/// The most lines of furniture at either end of a page.
+const MAX_LINES: usize = 12;
+/// How many later pages are looked at for a line's twin.
+const REACH: usize = 3;
+
+/// Marks the furniture of every page.
+pub(super) fn mark(sheets: &mut [Sheet], script: &mut Script) {
+    let hasher = ahash::RandomState::with_seeds(1, 2, 3, 4);
+    let edges: Vec<[Vec<usize>; 2]> = sheets.iter().map(outermost_lines).collect();
+    let mut alike: AHashMap<u64, Vec<(usize, usize)>> = AHashMap::default();
+    for (page, sheet) in sheets.iter().enumerate() {
+        for &index in edges[page].iter().flatten() {
+            let mut key = hasher.build_hasher();
+            let text = script.text(&sheet.lines[index]).bytes();
+            text.filter(|byte| !byte.is_ascii_digit() && *byte > b' ')
+                .for_each(|b| key.write_u8(b));
+            alike.entry(key.finish()).or_default().push((page, index));
+        }
+    }
+    let mut repeated: Vec<_> = sheets.iter().map(|sheet| vec![false; sheet.lines.len()]).collect();
+    for places in alike.values() {
+        for (at, &(page, index)) in places.iter().enumerate() {
+            let later = places[at + 1..].iter().take_while(|place| place.0 <= page + REACH);
+            for &(other_page, other) in later.filter(|place| place.0 > page) {
+                if are_twins((&sheets[page], index), (&sheets[other_page], other), script) {
+                    (repeated[page][index], repeated[other_page][other]) = (true, true);
+                }
+            }
+        }
+    }
+    for ((sheet, edges), repeated) in sheets.iter_mut().zip(&edges).zip(&repeated) {
+        for edge in edges {
+            mark_edge(&mut sheet.lines, edge, repeated, script);
+        }
+        let slanted = sheet.lines.iter_mut().filter(|line| line.angle % 90 != 0);
+        slanted.filter(|line| line.angle != sheet.angle).for_each(|line| line.is_furniture = true);
+        remove_line_numbers(sheet, script);
+    }
+}
+
+/// The lines near the top and near the bottom, each from the page's edge inwards.
+fn outermost_lines(sheet: &Sheet) -> [Vec<usize>; 2] {
+    let (lines, page) = (&sheet.lines, sheet.upright_area());
+    let mut order: Vec<_> = (0..lines.len()).filter(|&i| lines[i].angle == sheet.angle).collect();
+    order.sort_by(|&a, &b| lines[a].baseline.total_cmp(&lines[b].baseline));
+    let margin = MARGIN * page.height();
+    let top = order.iter().take_while(|&&line| lines[line].baseline < page.top + margin);
+    let bottom =
+        order.iter().rev().take_while(|&&line| lines[line].baseline > page.bottom - margin);
+    [top.take(MAX_LINES).copied().collect(), bottom.take(MAX_LINES).copied().collect()]
+}
+
+/// Whether two lines that differ at most in digits are one running header or footer.
+fn are_twins((sheet, a): (&Sheet, usize), (other, b): (&Sheet, usize), script: &Script) -> bool {
+    let (a, b) = (&sheet.lines[a], &other.lines[b]);
+    let (page, other_page) = (sheet.upright_area(), other.upright_area());
+    let shift = b.baseline - a.baseline;
+    let is_in_place = (shift - (other_page.top - page.top)).abs() < 0.3 * a.size
+        || (shift - (other_page.bottom - page.bottom)).abs() < 0.3 * a.size;
+    let (text, other_text) = (script.text(a), script.text(b));
+    if !is_in_place || text == other_text {
+        return is_in_place && (a.opening == Opening::Text || a.size == b.size && a.left == b.left);
+    }
+    let is_heading = text.split(' ').next().is_some_and(clues::is_heading_word);
+    let pages = u64::from(b.page - a.page);
+    a.opening == Opening::Text
+        && (!is_heading || text.contains("Page"))
+        && numbers(text).zip(numbers(other_text)).all(|(a, b)| b == a || b == a.wrapping_add(pages))
+}
+
+fn numbers(text: &str) -> impl Iterator<Item = u64> {
+    text.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok())
+}
+
+/// Works inwards from an edge, a row at a time, for as long as the rows are furniture.
+fn mark_edge(lines: &mut [Line], edge: &[usize], repeated: &[bool], script: &Script) {
+    let is_furniture = |index: usize| {
+        let line = &lines[index];
+        line.is_furniture
+            || repeated[index]
+            || line.cell.is_none() && clues::is_page_number(script.text(line))
+    };
+    let rows = edge.chunk_by(|&a, &b| lines[a].is_level_with(&lines[b]));
+    let mut count = 0;
+    for row in rows {
+        let is_table = row.iter().any(|&index| lines[index].cell.is_some());
+        let sure = row.iter().filter(|&&index| is_furniture(index)).count();
+        if sure < row.len() && (sure == 0 || is_table || !row.iter().any(|&i| repeated[i])) {
+            break;
+        }
+        count += row.len();
+    }
+    // What runs straight on into the page's text is part of that text.
+    while count > 0
+        && let Some(&inner) = edge.get(count)
+        && let (last, inner) = (&lines[edge[count - 1]], &lines[inner])
+        && !last.is_furniture
+        && is_one_passage(last, inner, script)
+    {
+        count -= 1;
+    }
+    edge[..count].iter().for_each(|&index| lines[index].is_furniture = true);
+}
+
+fn is_one_passage(outer: &Line, inner: &Line, script: &Script) -> bool {
+    match (outer.cell, inner.cell) {
+        (Some(a), Some(b)) => a.top == b.top,
+        (None, None) => {
+            (outer.baseline - inner.baseline).abs() < 1.35 * outer.size
+                && outer.size == inner.size
+                && outer.area().shares_columns(inner.area())
+                && !clues::is_page_number(script.text(outer))
+                && clues::starts_in_lower_case(script.text(if outer.baseline < inner.baseline {
+                    inner
+                } else {
+                    outer
+                }))
+        }
+        _ => false,
+    }
+}
+
+/// Removes the numbers that count every line down the margin of a pleading or transcript.
+fn remove_line_numbers(sheet: &mut Sheet, script: &mut Script) {
+    const LEAST_LINES: usize = 20;
+    let number = |line: &Line| -> Option<usize> {
+        let word = script.words(line).first()?;
+        let stands_apart = line.opening == Opening::TabbedLabel || line.words.len() == 1;
+        stands_apart.then(|| script.text[word.text.range()].parse().ok())?
+    };
+    let mut numbered: Vec<_> = (sheet.lines.iter().enumerate())
+        .filter_map(|(index, line)| Some((index, number(line)?)))
+        .filter(|&(index, _)| sheet.lines[index].cell.is_none())
+        .collect();
+    if numbered.len() < LEAST_LINES {
+        return;
+    }
+    let left = numbered.iter().map(|&(i, _)| sheet.lines[i].left).fold(f32::INFINITY, f32::min);
+    numbered.retain(|&(index, _)| sheet.lines[index].left < left + sheet.lines[index].size);
+    numbered.sort_by_key(|&(_, number)| number);
+    let counts_up = numbered.iter().zip(1..).all(|(&(_, number), expected)| number == expected);
+    let column = numbered.iter().map(|&(index, _)| sheet.lines[index].area()).reduce(Area::union);
+    let fills_page = column.is_some_and(|c| c.height() > 0.7 * sheet.upright_area().height());
+    if numbered.len() < LEAST_LINES || !counts_up || !fills_page {
+        return;
+    }
+    for (index, _) in numbered {
+        let line = &mut sheet.lines[index];
+        line.words.start += 1;
+        if let Some(word) = script.words(line).first() {
+            (line.text.start, line.left) = (word.text.start, word.left);
+            let is_label = script.text(line).split([' ', '\t']).next().is_some_and(clues::is_label);
+            line.opening = if is_label { Opening::Label } else { Opening::Text };
+        }
+    }
+    sheet.lines.retain(|line| !line.words.is_empty());
+}

@@ -1,0 +1,253 @@
+//! Spells lines out, deciding where their spaces are.
+
+use std::ops::Range;
+
+use briefcase_document::{Span, Style};
+
+use super::clues;
+use super::geometry::Area;
+use super::grid::Grid;
+use super::ink::{Ink, Piece};
+use super::letters::is_right_to_left;
+use super::rows::{self, Run, WIDE_GAP};
+
+/// How far letters reach above and below the baseline, in ems.
+pub(super) const ASCENT: f32 = 0.88;
+pub(super) const DESCENT: f32 = 0.24;
+
+/// Touching letters of one style.
+#[derive(Clone, Copy)]
+pub(super) struct Word {
+    pub text: Span,
+    pub left: f32,
+    pub right: f32,
+    pub style: Style,
+}
+
+/// What a line opens with.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Opening {
+    Text,
+    /// Something like a clause number, which may as well be a reference that wrapped.
+    Label,
+    /// A number or bullet, and a tab.
+    TabbedLabel,
+}
+
+/// Positions are on the page turned to make the line upright.
+#[derive(Clone)]
+pub(super) struct Line {
+    pub text: Span,
+    pub words: Range<usize>,
+    pub page: u16,
+    pub angle: i16,
+    pub left: f32,
+    pub right: f32,
+    pub baseline: f32,
+    pub size: f32,
+    pub opening: Opening,
+    /// Whether it has a tab, other than after its label.
+    pub has_tab: bool,
+    pub is_furniture: bool,
+    /// The ruled box around it.
+    pub cell: Option<Area>,
+    /// The left edge of the next line at this height.
+    pub room: f32,
+    pub drawn: usize,
+}
+
+impl Line {
+    pub fn area(&self) -> Area {
+        let (top, bottom) =
+            (self.baseline - ASCENT * self.size, self.baseline + DESCENT * self.size);
+        Area { left: self.left, top, right: self.right, bottom }
+    }
+
+    pub fn is_level_with(&self, other: &Self) -> bool {
+        (self.baseline - other.baseline).abs() < 0.45 * self.size.min(other.size)
+    }
+}
+
+/// The text of all lines of a file.
+#[derive(Default)]
+pub(super) struct Script {
+    pub text: String,
+    pub words: Vec<Word>,
+}
+
+impl Script {
+    pub fn text(&self, line: &Line) -> &str {
+        &self.text[line.text.range()]
+    }
+
+    pub fn words(&self, line: &Line) -> &[Word] {
+        &self.words[line.words.clone()]
+    }
+
+    /// The lines of a page in the order drawn, those that run the commonest way first.
+    pub fn add_page(&mut self, ink: &mut Ink, page: u16) -> Vec<Line> {
+        if ink.pieces.iter().any(|piece| piece.angle != 0) {
+            let mut counts = [0_usize; 360];
+            ink.pieces
+                .iter()
+                .for_each(|piece| counts[piece.angle as usize] += piece.text.range().len());
+            ink.pieces.sort_by_key(|p| (std::cmp::Reverse(counts[p.angle as usize]), p.angle));
+        }
+        let mut lines = Vec::new();
+        for pieces in ink.pieces.chunk_by(|a, b| a.angle == b.angle) {
+            let (grid, first) = (Grid::new(&ink.rules, pieces[0].angle), lines.len());
+            rows::find_lines(pieces, &ink.text, &grid, |run| {
+                lines.push(self.add_line(run, &ink.text, &grid, page));
+            });
+            lines[first..].sort_by_key(|line: &Line| line.drawn);
+        }
+        lines
+    }
+
+    fn add_line(&mut self, run: &mut Run, text: &str, grid: &Grid, page: u16) -> Line {
+        let Piece { baseline, size, angle, is_furniture, .. } = main_piece(&run.pieces);
+        let (start, first_word) = (self.text.len(), self.words.len());
+        let space = least_space(&run.pieces);
+        let mut line = Line {
+            text: Span::default(),
+            words: 0..0,
+            page,
+            angle,
+            left: run.pieces[0].left,
+            right: run.pieces[0].left,
+            baseline,
+            size,
+            opening: Opening::Text,
+            has_tab: false,
+            is_furniture,
+            cell: None,
+            room: run.room,
+            drawn: run.drawn,
+        };
+        for (index, piece) in run.pieces.iter().enumerate() {
+            let gap = (piece.left - line.right) / size.min(piece.size * 1.5);
+            let is_spaced = index > 0 && (gap > space || piece.follows_space && gap > 0.03);
+            if is_spaced {
+                self.add_gap(&mut line, start, gap, space);
+            }
+            let mut style = piece.style;
+            if piece.size < 0.86 * size {
+                style.set(Style::SUPERSCRIPT, piece.baseline < baseline - 0.15 * size);
+                style.set(Style::SUBSCRIPT, piece.baseline > baseline + 0.08 * size);
+            }
+            let from = self.text.len();
+            self.text.push_str(&text[piece.text.range()]);
+            let (span, left, right) = (Span::from(from..self.text.len()), piece.left, piece.right);
+            match self.words[first_word..].last_mut() {
+                Some(word) if !is_spaced && word.style == style => {
+                    (word.text.end, word.right) = (span.end, right);
+                }
+                _ => self.words.push(Word { text: span, left, right, style }),
+            }
+            line.right = line.right.max(right);
+        }
+        (line.text, line.words) =
+            (Span::from(start..self.text.len()), first_word..self.words.len());
+        self.finish_line(&mut line, grid);
+        line
+    }
+
+    /// Writes a space, or a tab for a gap that no justifying of the line explains.
+    fn add_gap(&mut self, line: &mut Line, start: usize, gap: f32, space: f32) {
+        const TAB: f32 = 2.5;
+        let opens = line.opening == Opening::Text && self.text.len() - start < 24;
+        if opens && gap > WIDE_GAP.max(2.0 * space) && clues::is_tabbed_label(&self.text[start..]) {
+            line.opening = Opening::TabbedLabel;
+        } else if gap > TAB {
+            line.has_tab = true;
+            self.text.push('\t');
+            return;
+        }
+        self.text.push(' ');
+    }
+
+    fn finish_line(&mut self, line: &mut Line, grid: &Grid) {
+        let text = self.text(line);
+        if line.opening == Opening::Text && text.split(' ').next().is_some_and(clues::is_label) {
+            line.opening = Opening::Label;
+        }
+        if !text.is_ascii() && text.contains(is_right_to_left) {
+            self.put_in_reading_order(line);
+        }
+        line.cell = grid.cell(line.left, line.right, line.baseline - 0.3 * line.size);
+        for (from, to, style) in grid.decorations(line.area(), line.baseline, line.size) {
+            let words = &mut self.words[line.words.clone()];
+            let is_covered =
+                |word: &&mut Word| (from..to).contains(&word.left.midpoint(word.right));
+            words.iter_mut().filter(is_covered).for_each(|word| word.style |= style);
+        }
+    }
+
+    /// Turns round the Hebrew or Arabic of the last line, which stands from left to right.
+    fn put_in_reading_order(&mut self, line: &mut Line) {
+        let mut words: Vec<_> = (self.words.drain(line.words.clone()))
+            .map(|word| (word, self.text[word.text.range()].to_owned()))
+            .collect();
+        let runs_back = |(_, text): &(Word, String)| text.contains(is_right_to_left);
+        let is_mostly_backwards = 2 * words.iter().filter(|w| runs_back(w)).count() >= words.len();
+        if is_mostly_backwards {
+            words.reverse();
+        }
+        (words.chunk_by_mut(|a, b| runs_back(a) == runs_back(b)))
+            .filter(|run| runs_back(&run[0]) != is_mostly_backwards)
+            .for_each(<[_]>::reverse);
+        self.text.truncate(line.text.start as usize);
+        for (word, text) in words {
+            if self.text.len() > line.text.start as usize {
+                self.text.push(' ');
+            }
+            let start = self.text.len();
+            if text.contains(is_right_to_left) {
+                let letters: Vec<_> = text.chars().collect();
+                let runs =
+                    letters.chunk_by(|a, b| a.is_ascii_alphanumeric() && b.is_ascii_alphanumeric());
+                self.text.extend(runs.rev().flatten());
+            } else {
+                self.text.push_str(&text);
+            }
+            self.words.push(Word { text: Span::from(start..self.text.len()), ..word });
+        }
+        line.text.end = self.text.len() as u32;
+    }
+}
+
+/// A piece that has the line's own size and baseline: the longest, or a capital before it.
+fn main_piece(pieces: &[Piece]) -> Piece {
+    let longest = pieces.iter().max_by_key(|piece| piece.text.len()).copied().unwrap_or_default();
+    let is_full_size = |piece: &&Piece| {
+        piece.size > 1.16 * longest.size
+            && (piece.baseline - longest.baseline).abs() > 0.1 * piece.size
+    };
+    // The longest piece may itself be raised, as in "1st".
+    if longest.text.len() <= 2 {
+        pieces.iter().find(is_full_size).map_or(longest, |p| *p)
+    } else {
+        longest
+    }
+}
+
+/// The narrowest gap, in ems, that is a space in this line.
+fn least_space(pieces: &[Piece]) -> f32 {
+    /// Where spaces are drawn, other gaps are mostly kerning.
+    const AMONG_SPACES: f32 = 0.17;
+    const WITHOUT_SPACES: f32 = 0.1;
+    let has_spaces = pieces[1..].iter().any(|piece| piece.follows_space);
+    let least = if has_spaces { AMONG_SPACES } else { WITHOUT_SPACES };
+    let single = pieces.iter().filter(|piece| piece.text.len() == 1).count();
+    if pieces.len() < 4 || single * 4 < pieces.len() * 3 {
+        return least;
+    }
+    // Letters are set apart, so a space is a gap wider than the usual one.
+    let mut gaps: Vec<_> =
+        pieces.windows(2).map(|p| (p[1].left - p[0].right) / p[1].size).collect();
+    gaps.sort_unstable_by(f32::total_cmp);
+    let usual = gaps[gaps.len() / 2];
+    let is_spread =
+        usual < 0.2 || usual < 0.6 && (has_spaces || gaps[gaps.len() - 1] > usual + 0.2);
+    if is_spread { least.max(usual + 0.12) } else { least }
+}

@@ -1,0 +1,178 @@
+//! Cuts stacks of lines into paragraphs.
+
+use briefcase_document::{Cell, Style};
+
+use super::Sheet;
+use super::clues;
+use super::geometry::Area;
+use super::letters::is_unspaced;
+use super::lines::{Line, Opening, Script};
+use super::stacks::Stack;
+
+/// The space between a cell's border and its text, in ems.
+const CELL_PADDING: f32 = 0.6;
+
+pub(super) struct Paragraph {
+    /// Never empty.
+    pub lines: Vec<Line>,
+    /// The column that its last line stands in.
+    pub column: Area,
+    pub starts_stack: bool,
+    pub cell: Option<Cell>,
+}
+
+impl Paragraph {
+    pub fn first(&self) -> &Line {
+        &self.lines[0]
+    }
+
+    pub fn last(&self) -> &Line {
+        &self.lines[self.lines.len() - 1]
+    }
+}
+
+/// How a file sets its running text.
+#[derive(Clone, Copy)]
+pub(super) struct Habits {
+    pub size: f32,
+    /// From one baseline to the next, in ems.
+    pub pitch: f32,
+}
+
+impl Habits {
+    pub fn of(sheets: &[Sheet], script: &Script) -> Self {
+        const USUAL: Habits = Habits { size: 11.0, pitch: 1.25 };
+        let (mut sizes, mut pitches) = (Vec::new(), Vec::new());
+        for pair in sheets.iter().flat_map(|sheet| sheet.lines.windows(2)) {
+            let (line, next) = (&pair[0], &pair[1]);
+            let pitch = (next.baseline - line.baseline) / line.size;
+            if line.text.len() > 30 && !line.is_furniture {
+                sizes.push(line.size);
+                if (0.8..2.8).contains(&pitch) && runs_on(line, next, script) {
+                    pitches.push(pitch);
+                }
+            }
+        }
+        let median = |values: &mut [f32]| {
+            let middle = values.len() / 2;
+            (!values.is_empty()).then(|| *values.select_nth_unstable_by(middle, f32::total_cmp).1)
+        };
+        Self {
+            size: median(&mut sizes).unwrap_or(USUAL.size),
+            pitch: median(&mut pitches).unwrap_or(USUAL.pitch),
+        }
+    }
+}
+
+/// Whether the wording says that one sentence goes from `line` on to `next`.
+pub(super) fn runs_on(line: &Line, next: &Line, script: &Script) -> bool {
+    next.opening == Opening::Text
+        && clues::starts_in_lower_case(script.text(next))
+        && !clues::is_closed(script.text(line))
+}
+
+/// The room, in ems, that `line` would have left had it taken the first word of `next`.
+pub(super) fn spare_room(line: &Line, next: &Line, right_edge: f32, script: &Script) -> f32 {
+    let words = script.words(next);
+    let joined = words.windows(2).take_while(|pair| pair[0].text.end == pair[1].text.start).count();
+    let width = match words.get(joined) {
+        Some(_) if script.text(next).starts_with(is_unspaced) => 2.0 * next.size,
+        Some(word) => (word.right - next.left).abs(),
+        None => 0.0,
+    };
+    (right_edge - line.right - width) / line.size
+}
+
+pub(super) fn split(stack: Stack, habits: Habits, script: &Script, out: &mut Vec<Paragraph>) {
+    let first = out.len();
+    let mut lines = stack.lines.into_iter().peekable();
+    while let Some(line) = lines.next() {
+        let mut column = stack.area;
+        if let Some(cell) = line.cell {
+            column.left = cell.left + CELL_PADDING * line.size;
+            column.right = column.right.max(cell.right - CELL_PADDING * line.size);
+        } else {
+            column.right = column.right.min(line.room - 2.0 * line.size).max(line.right);
+        }
+        match out[first..].last_mut() {
+            Some(open) if !ends_before(open, &line, lines.peek(), habits, script) => {
+                open.column.right = open.column.right.min(column.right).max(line.right);
+                open.lines.push(line);
+            }
+            open => {
+                let starts_stack = open.is_none();
+                out.push(Paragraph { lines: vec![line], column, starts_stack, cell: None });
+            }
+        }
+    }
+}
+
+fn ends_before(
+    open: &Paragraph,
+    next: &Line,
+    after_next: Option<&Line>,
+    habits: Habits,
+    script: &Script,
+) -> bool {
+    let line = open.last();
+    let (text, next_text) = (script.text(line), script.text(next));
+    let before = open.lines.len().checked_sub(2).map(|index| &open.lines[index]);
+    let step = (next.baseline - line.baseline) / line.size.max(next.size);
+    let pitch = before.map_or(habits.pitch, |before| (line.baseline - before.baseline) / line.size);
+    let is_apart = step > pitch.max(1.0) * 1.14 + 0.05;
+    let spare = spare_room(line, next, open.column.right, script);
+    let growth = (next.size / line.size).max(line.size / next.size);
+    let is_closed = clues::is_closed(text);
+
+    let is_note = script.words(next)[0].style.contains(Style::SUPERSCRIPT);
+    if next.opening == Opening::TabbedLabel || clues::is_contents_entry(text) || is_note {
+        return true;
+    }
+    if runs_on(line, next, script) {
+        return growth > 1.3 || is_apart && (before.is_some() || spare > 1.0 || step > 2.7);
+    }
+    // Spacing wider than the file's habit is no break where the lines after it keep it up.
+    let keeps_up = |after: &Line| {
+        ((after.baseline - next.baseline) / line.size - step).abs() < 0.1
+            && before.is_none()
+            && spare < 0.0
+            && !is_closed
+            && open.column.width() > 20.0 * line.size
+    };
+    if growth > 1.12
+        || is_apart && !after_next.is_some_and(keeps_up)
+        || line.has_tab && next.has_tab
+    {
+        return true;
+    }
+    if before.is_none() && clues::leaves_quote_open(text) && text.len() < 40 {
+        return false;
+    }
+    let shift = (next.left - line.left) / line.size;
+    if next.opening == Opening::Label
+        && (is_closed || spare > 0.5 || before.is_some() && shift.abs() > 0.5)
+    {
+        return true;
+    }
+    let is_narrow = open.column.width() < 18.0 * line.size && line.cell.is_none();
+    let stands_alone = open.lines.iter().take(2).all(|line| line.room == f32::INFINITY);
+    if !is_closed {
+        let is_centred = line.left - open.column.left > 2.0 * line.size
+            && (line.left.midpoint(line.right) - next.left.midpoint(next.right)).abs() < line.size;
+        let is_heading = is_bold(line, script) && !is_bold(next, script) && before.is_none();
+        let slack =
+            if is_heading || is_centred { 0.5 } else { 0.12 * open.column.width() / line.size };
+        return spare > slack.max(0.5) || is_narrow && stands_alone && !text.ends_with(['-', ',']);
+    }
+    let is_indented = if before.is_some() {
+        shift.abs() > 0.7
+    } else {
+        shift > 0.7 && spare > -2.0 && line.opening == Opening::Text
+    };
+    let opens_definition = clues::starts_with_quote(next_text) && next_text.contains(" mean");
+    spare > 0.8 || is_indented || opens_definition || is_narrow && stands_alone
+}
+
+pub(super) fn is_bold(line: &Line, script: &Script) -> bool {
+    script.words(line).iter().all(|word| word.style.contains(Style::BOLD))
+}
