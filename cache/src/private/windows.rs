@@ -83,17 +83,17 @@ pub(crate) fn replace_file(from: &Path, to: &Path) -> io::Result<()> {
     })
 }
 
-/// Windows may refuse to delete a mapped file, but lets it be renamed and deleted on close.
-/// Should that fail too, the temporary name gets it erased when the folder is next opened.
+/// A mapped file may refuse deletion, or keep its name until it is unmapped, but can be renamed.
+/// Should both ways of deleting it fail, its new name gets it erased when the folder is next opened.
 pub(crate) fn remove_file(path: &Path) -> io::Result<()> {
-    fs::remove_file(path).or_else(|_| {
-        let aside = path.with_file_name(layout::partial_name());
-        fs::rename(path, &aside)?;
+    let aside = path.with_file_name(layout::partial_name());
+    fs::rename(path, &aside)?;
+    if fs::remove_file(&aside).is_err() {
         let mut options = File::options();
         options.access_mode(GENERIC_READ | DELETE).custom_flags(FILE_FLAG_DELETE_ON_CLOSE);
         let _ = options.open(aside);
-        Ok(())
-    })
+    }
+    Ok(())
 }
 
 /// A descriptor that gives this user everything, inherits nothing, and is inherited by files.

@@ -1,0 +1,41 @@
+//! Turns folder listings into changes.
+//!
+//! A [`Watcher`] walks a loader's folder, then keeps up with it and sends an [`Event`] for whatever
+//! it finds. Applying each [`Change`] in order keeps a copy of the [`Tree`] of documents.
+//!
+//! Invariants: only listings are believed, and notifications merely say where to list; no file is
+//! opened; a folder that cannot be listed keeps its files.
+//!
+//! ```
+//! use briefcase_loader::{Loader, Memory};
+//! use briefcase_watcher::{Change, Event, Options, Watcher};
+//!
+//! let share = Memory::new();
+//! share.write("Finance/Loan.docx", "draft");
+//! let loader = Loader::in_memory(&share, Default::default())?;
+//! let (sender, events) = std::sync::mpsc::channel();
+//! let _watcher = Watcher::start(&loader, Options::default(), move |event| drop(sender.send(event)))?;
+//! events.iter().find(|event| matches!(event, Event::Listed));
+//!
+//! share.rename("Finance", "Banking");
+//! let Event::Changes(changes) = events.recv()? else { panic!() };
+//! assert!(matches!(&changes[0], Change::Renamed { path, .. } if path == "Banking/Loan.docx"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod engine;
+mod event;
+mod ledger;
+mod local;
+mod names;
+mod pass;
+mod renames;
+mod report;
+mod schedule;
+mod tree;
+mod watcher;
+
+pub use event::{Change, Event};
+pub use names::is_document;
+pub use tree::{File, Tree};
+pub use watcher::{Options, Watcher};

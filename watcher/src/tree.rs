@@ -1,0 +1,99 @@
+//! The files of a folder, as last reported.
+
+use std::collections::BTreeMap;
+use std::ops::Bound;
+use std::sync::Arc;
+
+use briefcase_loader::{Entry, Stamp};
+use serde::{Deserialize, Serialize};
+
+const FORMAT_VERSION: u8 = 1;
+
+/// What a listing says of a file. If it is equal, the file need not be read again.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct File {
+    /// Its size and times.
+    #[serde(with = "StoredStamp")]
+    pub stamp: Stamp,
+    /// The file system's number for it, where the listing gives one.
+    pub id: Option<u64>,
+    /// Held in a cloud or an archive: reading it starts a recall.
+    pub offline: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Stamp")]
+struct StoredStamp {
+    size: u64,
+    modified: i64,
+    changed: i64,
+}
+
+impl From<&Entry> for File {
+    fn from(entry: &Entry) -> Self {
+        Self { stamp: entry.stamp, id: entry.id, offline: entry.offline }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Folder {
+    /// Unknown until it has been listed.
+    pub(crate) volume: Option<u64>,
+    pub(crate) id: Option<u64>,
+    pub(crate) is_link: bool,
+}
+
+/// Every document under a root, by path. Cloning is free.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Tree {
+    pub(crate) files: Arc<BTreeMap<String, File>>,
+    pub(crate) folders: Arc<BTreeMap<String, Folder>>,
+}
+
+impl Tree {
+    /// Each file's path and state, in the order of the paths' bytes.
+    pub fn files(&self) -> impl ExactSizeIterator<Item = (&str, &File)> {
+        self.files.iter().map(|(path, file)| (path.as_str(), file))
+    }
+
+    /// The file at `path`.
+    pub fn get(&self, path: &str) -> Option<&File> {
+        self.files.get(path)
+    }
+
+    /// The volume that the root was on.
+    pub fn volume(&self) -> Option<briefcase_loader::Volume> {
+        self.folders.get("")?.volume.map(briefcase_loader::Volume)
+    }
+
+    /// The tree as bytes, to give the next run as [`Options::known`](crate::Options::known).
+    pub fn to_bytes(&self) -> Vec<u8> {
+        postcard::to_stdvec(&(FORMAT_VERSION, self)).unwrap_or_default()
+    }
+
+    /// Reads what [`to_bytes`](Self::to_bytes) made, unless it is malformed or of another version.
+    pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
+        postcard::from_bytes(bytes.strip_prefix(&[FORMAT_VERSION])?).ok()
+    }
+}
+
+/// The folder that holds `path`. The root is its own.
+pub(crate) fn parent(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
+
+/// The last part of `path`.
+pub(crate) fn name(path: &str) -> &str {
+    path.rsplit_once('/').map_or(path, |(_, name)| name)
+}
+
+/// The paths in `map` at any depth below `folder`, each with its part after the folder.
+pub(crate) fn below<'a, T>(
+    map: &'a BTreeMap<String, T>,
+    folder: &str,
+) -> impl Iterator<Item = (&'a str, &'a str)> + use<'a, T> {
+    let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
+    let after = map.range::<str, _>((Bound::Excluded(prefix.as_str()), Bound::Unbounded));
+    after.map_while(move |(path, _)| Some((path.as_str(), path.strip_prefix(&prefix)?)))
+}

@@ -1,0 +1,58 @@
+//! A Wine prefix of our own, in the build directory.
+
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use anyhow::Result;
+
+use crate::shell::{self, require, run};
+
+const PACKAGES: &str = "wine wine64 gcc-mingw-w64-x86-64-win32";
+const RANDOM_LIBRARY: &str = "drive_c/windows/system32/bcryptprimitives.dll";
+/// Rust programs import `ProcessPrng`, which Wine 8 lacks. This forwards it to `RtlGenRandom`.
+const RANDOM_EXPORTS: &str = "EXPORTS\nProcessPrng = advapi32.SystemFunction036\n";
+
+/// A prefix in which Rust programs run.
+pub struct Wine {
+    prefix: PathBuf,
+}
+
+impl Wine {
+    /// Creates the prefix if this is its first use.
+    pub fn prepare() -> Result<Self> {
+        require("wine", PACKAGES)?;
+        let wine = Self { prefix: shell::target_directory().join("wine") };
+        let library = wine.prefix.join(RANDOM_LIBRARY);
+        if !library.exists() {
+            eprintln!("Creating a Wine prefix, once");
+            run(wine.command("wineboot").arg("--init").stderr(Stdio::null()))?;
+        }
+        if !library.exists() {
+            let exports = wine.prefix.join("bcryptprimitives.def");
+            fs::write(&exports, RANDOM_EXPORTS)?;
+            let mut gcc = Command::new(require("x86_64-w64-mingw32-gcc", PACKAGES)?);
+            run(gcc.arg("-shared").arg(exports).arg("-o").arg(library))?;
+        }
+        Ok(wine)
+    }
+
+    /// The variables that make `wine` use this prefix, quietly.
+    pub fn environment(&self) -> [(&'static str, OsString); 4] {
+        [
+            ("WINEPREFIX", self.prefix.clone().into()),
+            ("WINEDEBUG", "-all,err+module".into()),
+            // Stops Wine offering to download Mono and Gecko, and adding to the desktop's menus.
+            ("WINEDLLOVERRIDES", "mscoree,mshtml,winemenubuilder.exe=".into()),
+            ("LC_ALL", "C.UTF-8".into()),
+        ]
+    }
+
+    /// A command that runs a Windows program.
+    pub fn command(&self, program: impl AsRef<Path>) -> Command {
+        let mut command = Command::new("wine");
+        command.envs(self.environment()).arg(program.as_ref());
+        command
+    }
+}
