@@ -1,0 +1,31 @@
+//! Tables that a lawyer can send on, and the review tables that fill them.
+//!
+//! A [`Table`] is written as CSV, HTML or XLSX by [`Table::to_bytes`]. [`review_table`] makes one
+//! from [`NamedQuery`]s, which [`SavedQueries`] keeps in a file that people can edit.
+//! [`terminal_safe`] prepares text for printing.
+//!
+//! Invariants: this crate does no I/O, and text stays text: it never becomes a formula, markup or
+//! a control code.
+//!
+//! ```
+//! use briefcase_report::{Column, Format, Table, Width};
+//!
+//! let columns = [Column::new("Term", Width::Medium), Column::new("Uses", Width::Narrow)];
+//! let mut table = Table::new("Defined terms", columns);
+//! table.push(["=Price".into(), 3_u64.into()]);
+//! assert_eq!(table.to_bytes(Format::Csv)?, "\u{feff}Term,Uses\r\n'=Price,3\r\n".as_bytes());
+//! # Ok::<(), briefcase_report::ReportError>(())
+//! ```
+
+mod format;
+mod review;
+mod saved;
+mod table;
+mod terminal;
+mod write;
+
+pub use format::{Format, ReportError};
+pub use review::{Review, Unsearched, review_table};
+pub use saved::{NamedQuery, SavedError, SavedQueries};
+pub use table::{Cell, Column, Passage, Table, Width};
+pub use terminal::terminal_safe;

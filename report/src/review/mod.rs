@@ -1,0 +1,140 @@
+//! Review tables: a row for each document, and a column for each query.
+
+mod extent;
+mod passages;
+
+use std::collections::BTreeMap;
+
+use briefcase_document::DocPath;
+use briefcase_search::{Hit, Item, Stop, Stopped, search};
+
+use crate::{Cell, Column, NamedQuery, Table, Width};
+
+/// A document or a folder that could not be searched in full.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Unsearched {
+    /// Which.
+    pub path: DocPath,
+    /// Why, in a lawyer's words.
+    pub reason: String,
+}
+
+/// A finished review table.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Review {
+    /// The columns are the document's path, how fully it was searched, and then the queries.
+    pub table: Table,
+    /// How many hits all the queries had.
+    pub hits: usize,
+}
+
+/// Runs each query over `items`, which are sorted by path, and quotes the clauses that it hits.
+///
+/// Every item has a row, hit or not. So does each of `unsearched` that is not an item, such as a
+/// folder that could not be listed. An item with no document, or with a warning, is reported as
+/// not searched in full even if `unsearched` leaves it out.
+pub fn review_table<I: Item>(
+    title: &str,
+    queries: &[NamedQuery],
+    items: &[I],
+    unsearched: &[Unsearched],
+    stop: Stop<'_>,
+) -> Result<Review, Stopped> {
+    let found = queries.iter().map(|named| search(&named.query, items, None, stop));
+    let found = found.collect::<Result<Vec<_>, _>>()?;
+    let mut reasons = BTreeMap::<_, Vec<_>>::new();
+    for Unsearched { path, reason } in unsearched {
+        reasons.entry(path).or_default().push(reason.as_str());
+    }
+
+    let fixed = [Column::new("Document", Width::Medium), Column::new("Searched", Width::Narrow)];
+    let topics = queries.iter().map(|named| Column::new(&named.name, Width::Wide));
+    let mut table = Table::new(title, fixed.into_iter().chain(topics));
+    let mut by_document: Vec<_> = found.iter().map(|hits| documents(hits).peekable()).collect();
+    let mut incomplete = 0;
+    for item in items {
+        let coverage = Coverage::of(item, reasons.remove(item.path()));
+        incomplete += usize::from(coverage != Coverage::Full);
+        let cells = by_document.iter_mut().map(|rest| {
+            match rest.next_if(|hits| hits[0].path == *item.path()) {
+                Some(hits) => Cell::Passages(passages::quote(item, hits)),
+                None => coverage.without_hit(),
+            }
+        });
+        table.push([item.path().as_str().into(), coverage.status()].into_iter().chain(cells));
+    }
+
+    table.note(summary(items.len(), incomplete, reasons.len()));
+    for (path, reasons) in reasons {
+        let coverage = Coverage::None(reasons.join("; "));
+        let cells = queries.iter().map(|_| coverage.without_hit());
+        table.push([path.as_str().into(), coverage.status()].into_iter().chain(cells));
+    }
+    for (NamedQuery { name, query }, hits) in queries.iter().zip(&found) {
+        let source = query.source().split_whitespace().collect::<Vec<_>>().join(" ");
+        let count = counted(documents(hits).count(), "document");
+        table.note(format!("{name}: found in {count}. Query: {source}"));
+    }
+    Ok(Review { table, hits: found.iter().map(Vec::len).sum() })
+}
+
+fn documents(hits: &[Hit]) -> impl Iterator<Item = &[Hit]> {
+    hits.chunk_by(|a, b| a.path == b.path)
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+fn summary(documents: usize, incomplete: usize, others: usize) -> String {
+    let documents = counted(documents, "document");
+    let documents = match incomplete {
+        0 => format!("{documents}, all searched in full."),
+        _ => format!("{documents}, of which {incomplete} could not be searched in full."),
+    };
+    match others {
+        0 => documents,
+        _ => format!(
+            "{documents} {} could not be read; see the last rows.",
+            counted(others, "folder")
+        ),
+    }
+}
+
+/// How much of a document was searched, and why not more.
+#[derive(PartialEq, Eq)]
+enum Coverage {
+    Full,
+    Part(String),
+    None(String),
+}
+
+impl Coverage {
+    fn of(item: &impl Item, given: Option<Vec<&str>>) -> Self {
+        match item.content() {
+            Some((document, _)) if !document.text().is_empty() || given.is_none() => {
+                let reasons =
+                    given.unwrap_or_else(|| document.warnings().map(|w| w.message).collect());
+                if reasons.is_empty() { Self::Full } else { Self::Part(reasons.join("; ")) }
+            }
+            _ => Self::None(given.map_or("not loaded".into(), |reasons| reasons.join("; "))),
+        }
+    }
+
+    fn status(&self) -> Cell {
+        match self {
+            Self::Full => Cell::Quiet("In full".into()),
+            Self::Part(reason) => Cell::Warning(format!("In part: {reason}")),
+            Self::None(reason) => Cell::Warning(format!("No: {reason}")),
+        }
+    }
+
+    fn without_hit(&self) -> Cell {
+        match self {
+            Self::Full => Cell::Quiet("No hit".into()),
+            Self::Part(_) => Cell::Warning("No hit in the part that was searched".into()),
+            Self::None(_) => Cell::Warning("Not searched".into()),
+        }
+    }
+}

@@ -1,0 +1,230 @@
+//! A table of text, before it has a format.
+
+use std::fmt;
+
+use briefcase_document::Span;
+
+use crate::{Format, ReportError, write};
+
+/// A titled table. Everything in it is text, never markup or a formula.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Table {
+    title: String,
+    notes: Vec<String>,
+    columns: Vec<Column>,
+    rows: Vec<Vec<Cell>>,
+}
+
+impl Table {
+    /// A table with no rows yet.
+    pub fn new(title: impl Into<String>, columns: impl IntoIterator<Item = Column>) -> Self {
+        let columns = columns.into_iter().collect();
+        Self { title: title.into(), notes: Vec::new(), columns, rows: Vec::new() }
+    }
+
+    /// Adds a line about the whole table. CSV, which holds only rows, leaves it out.
+    pub fn note(&mut self, line: impl Into<String>) {
+        self.notes.push(line.into());
+    }
+
+    /// Adds a row. A short one is padded with empty cells; a long one adds unnamed columns.
+    pub fn push(&mut self, row: impl IntoIterator<Item = Cell>) {
+        let mut row: Vec<_> = row.into_iter().collect();
+        if row.len() > self.columns.len() {
+            self.columns.resize(row.len(), Column::new("", Width::Medium));
+            self.rows.iter_mut().for_each(|other| other.resize(row.len(), Cell::Empty));
+        }
+        row.resize(self.columns.len(), Cell::Empty);
+        self.rows.push(row);
+    }
+
+    /// The title.
+    pub fn title(&self) -> &str {
+        &self.title
+    }
+
+    /// The lines added by [`Table::note`].
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
+    /// The columns.
+    pub fn columns(&self) -> &[Column] {
+        &self.columns
+    }
+
+    /// The rows, each with a cell for every column.
+    pub fn rows(&self) -> &[Vec<Cell>] {
+        &self.rows
+    }
+
+    /// The whole file. In CSV and XLSX, a cell too long for Excel goes on in the rows below.
+    pub fn to_bytes(&self, format: Format) -> Result<Vec<u8>, ReportError> {
+        match format {
+            Format::Csv => Ok(write::csv(self).into_bytes()),
+            Format::Html => Ok(write::html(self).into_bytes()),
+            Format::Xlsx => write::xlsx(self),
+        }
+    }
+}
+
+/// A column's heading and size.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Column {
+    /// What stands at the top.
+    pub heading: String,
+    /// How much room it gets.
+    pub width: Width,
+}
+
+impl Column {
+    /// A column.
+    pub fn new(heading: impl Into<String>, width: Width) -> Self {
+        Self { heading: heading.into(), width }
+    }
+}
+
+/// How much room a column gets.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Width {
+    /// For a number or a citation.
+    Narrow,
+    /// For a name or a path.
+    Medium,
+    /// For sentences.
+    Wide,
+}
+
+/// What one cell holds. `Display` gives it as plain text.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Cell {
+    /// Nothing.
+    #[default]
+    Empty,
+    /// Text, which may have several lines.
+    Text(String),
+    /// A count or a size.
+    Number(u64),
+    /// Text of little weight, such as "No hit".
+    Quiet(String),
+    /// Text that the reader must not overlook.
+    Warning(String),
+    /// Quotations from a document.
+    Passages(Vec<Passage>),
+}
+
+/// A quotation, and where it is from.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Passage {
+    /// Where it stands, such as `Clause 7.2, page 3`; may be empty.
+    pub citation: String,
+    /// Its text, a paragraph a line.
+    pub text: String,
+    /// The bytes of `text` to mark, in order. Any that overlap or do not fit are left unmarked.
+    pub highlights: Vec<Span>,
+}
+
+impl Passage {
+    /// A passage.
+    pub fn new(
+        citation: impl Into<String>,
+        text: impl Into<String>,
+        highlights: Vec<Span>,
+    ) -> Self {
+        Self { citation: citation.into(), text: text.into(), highlights }
+    }
+
+    /// The whole text, cut into plain and marked runs.
+    pub(crate) fn runs(&self) -> Vec<(Ink, &str)> {
+        let (mut runs, mut at) = (Vec::new(), 0);
+        for range in self.highlights.iter().map(|span| span.range()) {
+            if let (Some(plain), Some(marked)) =
+                (self.text.get(at..range.start), self.text.get(range.clone()))
+            {
+                runs.extend([(Ink::Plain, plain), (Ink::Marked, marked)]);
+                at = range.end;
+            }
+        }
+        runs.push((Ink::Plain, &self.text[at..]));
+        runs
+    }
+}
+
+/// How a run of a cell's text is shown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Ink {
+    Plain,
+    Marked,
+    Citation,
+}
+
+impl Cell {
+    /// The cell's text, run by run. A number has none.
+    pub(crate) fn runs(&self) -> Vec<(Ink, &str)> {
+        let mut runs = Vec::new();
+        match self {
+            Self::Empty | Self::Number(_) => {}
+            Self::Text(text) | Self::Quiet(text) | Self::Warning(text) => {
+                runs.push((Ink::Plain, text.as_str()));
+            }
+            Self::Passages(passages) => {
+                for passage in passages {
+                    if !runs.is_empty() {
+                        runs.push((Ink::Plain, "\n\n"));
+                    }
+                    if !passage.citation.is_empty() {
+                        runs.extend([
+                            (Ink::Citation, passage.citation.as_str()),
+                            (Ink::Plain, "\n"),
+                        ]);
+                    }
+                    runs.extend(passage.runs());
+                }
+            }
+        }
+        runs.retain(|(_, text)| !text.is_empty());
+        runs
+    }
+}
+
+impl fmt::Display for Cell {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Number(number) => number.fmt(f),
+            _ => self.runs().iter().try_for_each(|(_, text)| f.write_str(text)),
+        }
+    }
+}
+
+impl From<String> for Cell {
+    fn from(text: String) -> Self {
+        Self::Text(text)
+    }
+}
+
+impl From<&str> for Cell {
+    fn from(text: &str) -> Self {
+        Self::Text(text.into())
+    }
+}
+
+impl From<u64> for Cell {
+    fn from(number: u64) -> Self {
+        Self::Number(number)
+    }
+}
+
+impl From<usize> for Cell {
+    fn from(number: usize) -> Self {
+        Self::Number(number as u64)
+    }
+}
+
+impl<T: Into<Self>> From<Option<T>> for Cell {
+    fn from(value: Option<T>) -> Self {
+        value.map_or(Self::Empty, Into::into)
+    }
+}

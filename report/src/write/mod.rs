@@ -1,0 +1,17 @@
+//! One writer for each format.
+
+mod csv;
+mod html;
+mod sheet;
+mod xlsx;
+
+pub(crate) use csv::csv;
+pub(crate) use html::html;
+pub(crate) use xlsx::xlsx;
+
+/// Replaces the characters that XML and HTML cannot hold.
+fn printable(c: char) -> char {
+    let is_forbidden =
+        (c.is_control() && !"\t\n\r".contains(c)) || matches!(c, '\u{fffe}' | '\u{ffff}');
+    if is_forbidden { char::REPLACEMENT_CHARACTER } else { c }
+}
