@@ -1,0 +1,162 @@
+//! One file of the folder.
+
+use std::fmt;
+use std::sync::Arc;
+
+use briefcase_document::{DocPath, Document, Span};
+use briefcase_search::{Index, Item};
+use briefcase_terms::Annotations;
+use serde::{Deserialize, Serialize};
+
+use crate::outcome::Content;
+use crate::{Outcome, Problem, Status};
+
+/// What a listing says of a file's contents. If any part differs, the file may have changed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Stamp {
+    /// The length in bytes.
+    pub size: u64,
+    /// When the contents were last written, in nanoseconds since 1970.
+    pub written: i64,
+    /// When the contents or attributes last changed, in the same unit; 0 if unknown.
+    pub changed: i64,
+    /// The file's identity on its volume; 0 if unknown.
+    pub file_id: u64,
+}
+
+/// A file as a listing gives it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct File {
+    /// Its place in the folder.
+    pub path: DocPath,
+    /// Its size and times.
+    pub stamp: Stamp,
+    /// Whether it is held in a cloud or an archive, so that reading it would recall it.
+    pub is_archived: bool,
+}
+
+impl File {
+    /// A file that is not archived.
+    pub fn new(path: impl Into<DocPath>, stamp: Stamp) -> Self {
+        Self { path: path.into(), stamp, is_archived: false }
+    }
+
+    /// Why its name or size alone makes it not worth fetching.
+    pub(crate) fn refusal(&self) -> Option<Problem> {
+        briefcase_parser::refuse_by_name(self.path.name())
+            .or_else(|| briefcase_parser::refuse_by_size(self.stamp.size))
+            .map(Problem::from)
+    }
+}
+
+/// One file of the folder, and what is known of it.
+#[derive(Clone)]
+pub struct Entry {
+    pub(crate) file: File,
+    /// Stays in place while a changed file is read again.
+    pub(crate) outcome: Option<Outcome>,
+    pub(crate) annotations: Option<Annotations>,
+    pub(crate) is_cached: bool,
+    pub(crate) is_confirmed: bool,
+}
+
+impl Entry {
+    pub(crate) fn new(file: File) -> Self {
+        Self { file, outcome: None, annotations: None, is_cached: false, is_confirmed: true }
+    }
+
+    /// Its place in the folder.
+    pub fn path(&self) -> &DocPath {
+        &self.file.path
+    }
+
+    /// Its size and times in the last listing.
+    pub fn stamp(&self) -> Stamp {
+        self.file.stamp
+    }
+
+    /// Whether it can be read.
+    pub fn status(&self) -> Status {
+        match &self.outcome {
+            None => Status::Loading,
+            Some(Outcome::Ready(_)) => Status::Ready,
+            Some(Outcome::Unreadable(problem)) => problem.status,
+        }
+    }
+
+    /// Why it cannot be read, once it has settled as anything but ready.
+    pub fn reason(&self) -> Option<&str> {
+        self.problem().map(|problem| problem.reason.as_str())
+    }
+
+    /// What is missing from its text.
+    pub fn warnings(&self) -> impl Iterator<Item = &str> {
+        self.document().into_iter().flat_map(Document::warnings).map(|warning| warning.message)
+    }
+
+    /// Why a search does not see all of it; `None` if it does.
+    pub fn gap(&self) -> Option<String> {
+        match &self.outcome {
+            None => Some("it is still loading".to_owned()),
+            Some(Outcome::Unreadable(problem)) => Some(problem.reason.clone()),
+            Some(Outcome::Ready(_)) => {
+                Some(self.warnings().collect::<Vec<_>>().join("; ")).filter(|gap| !gap.is_empty())
+            }
+        }
+    }
+
+    /// The document, once it is ready.
+    pub fn document(&self) -> Option<&Document> {
+        self.loaded().map(|content| &content.document)
+    }
+
+    /// Its definitions, term uses and clause references, once it is ready. Those that lead to
+    /// other documents follow when loading pauses.
+    pub fn annotations(&self) -> Option<&Annotations> {
+        self.annotations.as_ref()
+    }
+
+    /// Whether it came from the cache.
+    pub fn is_cached(&self) -> bool {
+        self.is_cached
+    }
+
+    /// False while it is as last seen: no listing has confirmed it, or it is being read again.
+    pub fn is_confirmed(&self) -> bool {
+        self.is_confirmed
+    }
+
+    pub(crate) fn loaded(&self) -> Option<&Arc<Content>> {
+        match &self.outcome {
+            Some(Outcome::Ready(content)) => Some(content),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn problem(&self) -> Option<&Problem> {
+        self.outcome.as_ref()?.document().err()
+    }
+}
+
+impl Item for Entry {
+    fn path(&self) -> &DocPath {
+        &self.file.path
+    }
+
+    fn content(&self) -> Option<(&Document, &Index)> {
+        self.loaded().map(|content| (&content.document, &content.index))
+    }
+
+    fn definitions(&self, visit: &mut dyn FnMut(&str, Span)) {
+        for definition in self.loaded().iter().flat_map(|content| content.glossary.definitions()) {
+            visit(definition.term(), definition.span());
+        }
+    }
+}
+
+impl fmt::Debug for Entry {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} ({})", self.file.path, self.status())
+    }
+}

@@ -1,0 +1,92 @@
+//! Requests that need a disk or the network, so that only a deal's runner can meet them.
+
+use std::sync::Arc;
+
+use briefcase_document::DocPath;
+use serde::{Deserialize, Serialize};
+
+/// Something to do outside the deal. A destination is a local path, a UNC path or an `smb://` URL.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Errand {
+    /// Draw a page of a PDF. Gives [`Answer::Page`](crate::Answer::Page).
+    RenderPage {
+        /// The document.
+        path: DocPath,
+        /// The page's index, from 0.
+        page: usize,
+        /// The picture's width in pixels.
+        width: u32,
+    },
+    /// Find a path under which another program can open this document: its own, or else a
+    /// private read-only copy. Gives [`Answer::Located`](crate::Answer::Located).
+    Locate(DocPath),
+    /// Write a file whole or not at all. Gives [`Answer::Saved`](crate::Answer::Saved).
+    Save {
+        /// The file to make or replace.
+        destination: String,
+        /// Its contents.
+        bytes: Arc<[u8]>,
+    },
+    /// Copy documents to a folder, never overwriting, and write an index there. Gives
+    /// [`Answer::Filed`](crate::Answer::Filed).
+    File {
+        /// The documents.
+        paths: Vec<DocPath>,
+        /// The folder.
+        destination: String,
+        /// Only say what would happen.
+        is_preview: bool,
+    },
+}
+
+/// How far an errand has got.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Progress {
+    /// The files done.
+    pub done: usize,
+    /// All files.
+    pub total: usize,
+}
+
+/// A page, drawn.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct PageImage {
+    /// Its width in pixels.
+    pub width: u32,
+    /// Its height in pixels.
+    pub height: u32,
+    /// Opaque RGBA pixels, row by row from the top.
+    pub rgba: Arc<[u8]>,
+}
+
+impl std::fmt::Debug for PageImage {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "PageImage({} by {})", self.width, self.height)
+    }
+}
+
+/// One document of a filing.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Filed {
+    /// Its path within the destination.
+    pub path: String,
+    /// Its length in bytes.
+    pub size: u64,
+    /// What became of it, or would.
+    pub outcome: FiledAs,
+}
+
+/// What became of one document of a filing.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum FiledAs {
+    /// It was copied; in a preview, it will be.
+    New,
+    /// The same bytes were there already; in a preview, a file of the same name and size is.
+    Same,
+    /// Another file has its name, and is left alone.
+    Different,
+    /// It could not be copied, for this reason.
+    Failed(String),
+}

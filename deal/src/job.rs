@@ -1,0 +1,44 @@
+//! The work that a deal hands out.
+
+use briefcase_document::DocPath;
+use briefcase_terms::Task;
+use serde::{Deserialize, Serialize};
+
+use crate::{File, Inquiry};
+
+/// Names one reading of one file, so that a superseded one can be told.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Ticket(pub(crate) u64);
+
+/// Work for whoever runs a [`Deal`](crate::Deal).
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Job {
+    /// Fetch the file, pass it to [`Outcome::read`](crate::Outcome::read), and give the result
+    /// to [`Deal::loaded`](crate::Deal::loaded).
+    Load {
+        /// Names this reading.
+        ticket: Ticket,
+        /// The file.
+        file: File,
+        /// Whether someone is waiting for it.
+        is_urgent: bool,
+    },
+    /// Someone is now waiting for this reading.
+    Hurry(Ticket),
+    /// This reading is no longer wanted.
+    Abandon(Ticket),
+    /// Run the task and give the result to [`Deal::annotated`](crate::Deal::annotated).
+    Annotate(Task),
+    /// Run the inquiry and send the client its event.
+    Answer(Inquiry),
+    /// Erase what is cached for this path.
+    Forget(DocPath),
+    /// What is cached for a path now belongs to another file.
+    Move {
+        /// The old path.
+        from: DocPath,
+        /// The file now.
+        to: File,
+    },
+}

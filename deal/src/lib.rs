@@ -1,0 +1,48 @@
+//! The state of an open folder, free of I/O.
+//!
+//! - A [`Deal`] takes what listings say, [`Intent`]s and finished work. It gives [`Job`]s,
+//!   [`Event`]s and immutable [`Snapshot`]s.
+//! - [`Outcome::read`] turns a file's bytes into all that a deal keeps of it.
+//! - A [`Desk`] keeps live queries answered, from snapshots alone, so it can have its own thread.
+//! - [`Inline`] runs all three on the caller's thread, over files in memory.
+//!
+//! Invariant: no I/O, clocks or threads of its own. Parallel work goes to the caller's rayon pool.
+//!
+//! ```
+//! use briefcase_deal::{Event, Inline, Intent, Reply};
+//!
+//! let mut deal = Inline::new("Acme");
+//! deal.write("Loan.txt", b"The Lender waives its lien.".to_vec());
+//! deal.send(Intent::Search { id: 1, query: "lien".into(), limit: None });
+//! deal.run();
+//! let hits = deal.take_events().into_iter().rev().find_map(|event| match event {
+//!     Event::Reply(1, Reply::Hits { hits, .. }) => Some(hits),
+//!     _ => None,
+//! });
+//! assert_eq!(hits.unwrap()[0].path.as_str(), "Loan.txt");
+//! ```
+
+mod desk;
+mod entry;
+mod errand;
+mod inline;
+mod job;
+mod message;
+mod outcome;
+mod question;
+mod snapshot;
+mod state;
+mod status;
+
+pub use briefcase_document::DocPath;
+pub use desk::Desk;
+pub use entry::{Entry, File, Stamp};
+pub use errand::{Errand, Filed, FiledAs, PageImage, Progress};
+pub use inline::Inline;
+pub use job::{Job, Ticket};
+pub use message::{Change, Event, Intent, Reply, RequestId, Settled, Use};
+pub use outcome::{Content, Outcome, Problem};
+pub use question::{Answer, Inquiry, Question, Term};
+pub use snapshot::{Failure, Link, Phase, Snapshot, Unlisted};
+pub use state::Deal;
+pub use status::{Counts, Status, Unsearched};

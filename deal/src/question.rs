@@ -1,0 +1,138 @@
+//! Requests that are worked out once, from what is in memory.
+
+use std::sync::Arc;
+
+use briefcase_document::{DocPath, Span};
+use briefcase_terms::{DefinitionId, Review, Survey};
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::{Entry, Event, Failure, Filed, PageImage, Reply, RequestId, Snapshot};
+
+/// Something to work out. Where a path is optional, `None` means every document.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Question {
+    /// Which terms are defined? Gives [`Answer::Terms`].
+    Terms(Option<DocPath>),
+    /// What drafting faults are there? Gives [`Answer::Reviews`].
+    Check(Option<DocPath>),
+    /// Which files are versions of this one? Gives [`Answer::Versions`].
+    Versions(DocPath),
+    /// Do unrelated documents define the phrase at this offset? Gives
+    /// [`Answer::DefinedElsewhere`].
+    DefinedElsewhere(DocPath, u32),
+}
+
+/// The result of a [`Question`] or an [`Errand`](crate::Errand).
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Answer {
+    /// Definitions, in tree order and then in the order of their glossary.
+    Terms(Vec<Term>),
+    /// The review of each ready document, in tree order.
+    Reviews(Vec<(DocPath, Review)>),
+    /// Every version, the document itself included, in tree order.
+    Versions(Vec<DocPath>),
+    /// The phrase and its definitions, if there are any.
+    DefinedElsewhere(Option<(Span, Vec<DefinitionId>)>),
+    /// A page, drawn.
+    Page(PageImage),
+    /// A path for the operating system.
+    Located(String),
+    /// The file has been written.
+    Saved,
+    /// What became of each document, or would.
+    Filed(Vec<Filed>),
+}
+
+/// One definition, written out.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Term {
+    /// The document that makes it.
+    pub path: DocPath,
+    /// The term.
+    pub term: String,
+    /// The whole definition, a paragraph a line.
+    pub definition: String,
+    /// How often it is used, there and in the documents that import it.
+    pub uses: u32,
+    /// The citation of its clause.
+    pub clause: Option<String>,
+}
+
+/// A question with all that answering it takes. Run it on any thread.
+#[derive(Debug)]
+pub struct Inquiry {
+    id: RequestId,
+    question: Question,
+    snapshot: Arc<Snapshot>,
+    survey: Survey,
+}
+
+impl Inquiry {
+    pub(crate) fn new(
+        id: RequestId,
+        question: Question,
+        snapshot: Arc<Snapshot>,
+        survey: Survey,
+    ) -> Self {
+        Self { id, question, snapshot, survey }
+    }
+
+    /// Works the answer out, and gives the event for the client.
+    pub fn run(self) -> Event {
+        Event::Reply(self.id, self.answer().map_or_else(Reply::Failed, Reply::Answer))
+    }
+
+    fn answer(&self) -> Result<Answer, Failure> {
+        Ok(match &self.question {
+            Question::Terms(path) => Answer::Terms(self.terms(path.as_ref())?),
+            Question::Check(path) => Answer::Reviews(self.reviews(path.as_ref())?),
+            Question::Versions(path) => Answer::Versions(self.survey.versions(path)),
+            Question::DefinedElsewhere(path, offset) => {
+                let found = self.survey.defined_elsewhere_at(path, *offset);
+                Answer::DefinedElsewhere(found.map(|(span, meanings)| {
+                    (span, meanings.into_iter().map(|meaning| meaning.id()).collect())
+                }))
+            }
+        })
+    }
+
+    fn terms(&self, path: Option<&DocPath>) -> Result<Vec<Term>, Failure> {
+        let of_one = |entry: &Entry| {
+            let Some(content) = entry.loaded() else { return Vec::new() };
+            let (document, counts) = (&content.document, self.survey.use_counts(entry.path()));
+            let definitions = content.glossary.definitions().iter().enumerate();
+            let terms = definitions.map(|(index, definition)| Term {
+                path: entry.path().clone(),
+                term: definition.term().to_owned(),
+                definition: document.slice(definition.meaning()).to_owned(),
+                uses: counts.get(index).copied().unwrap_or_else(|| definition.uses()),
+                clause: document.paragraph_at(definition.span().start).and_then(|p| p.citation()),
+            });
+            terms.collect()
+        };
+        Ok(self.ready(path)?.into_par_iter().flat_map_iter(of_one).collect())
+    }
+
+    fn reviews(&self, path: Option<&DocPath>) -> Result<Vec<(DocPath, Review)>, Failure> {
+        let review = |entry: &Entry| (entry.path().clone(), self.survey.check(entry.path()));
+        Ok(self.ready(path)?.into_par_iter().map(review).collect())
+    }
+
+    /// The one document, which must be ready, or all that are.
+    fn ready(&self, path: Option<&DocPath>) -> Result<Vec<&Entry>, Failure> {
+        let Some(path) = path else {
+            let entries = self.snapshot.entries.iter().map(Arc::as_ref);
+            return Ok(entries.filter(|entry| entry.document().is_some()).collect());
+        };
+        let cause = match self.snapshot.entry(path) {
+            Some(entry) if entry.document().is_some() => return Ok(vec![entry]),
+            Some(entry) => entry.gap().unwrap_or_default(),
+            None => "it is not in the folder".to_owned(),
+        };
+        Err(Failure::new(format!("cannot read {path} ({cause})"), ""))
+    }
+}

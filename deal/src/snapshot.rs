@@ -1,0 +1,155 @@
+//! The folder at one moment.
+
+use std::cmp::Ordering;
+use std::sync::Arc;
+
+use briefcase_document::DocPath;
+use serde::{Deserialize, Serialize};
+
+use crate::{Counts, Entry, Unsearched};
+
+/// How far the first load has got.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Phase {
+    /// The tree is not yet known in full.
+    #[default]
+    Listing,
+    /// The tree is known, and documents are loading.
+    Loading,
+    /// The first load is over.
+    Done,
+    /// The folder could not be opened.
+    Failed(Failure),
+}
+
+/// Why a job could not be done, for the user.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Failure {
+    /// The cause, in one line.
+    pub message: String,
+    /// What to do next; may be empty.
+    pub hint: String,
+    /// Whether a password, or another one, may help.
+    pub needs_password: bool,
+}
+
+impl Failure {
+    /// A failure that no password would mend.
+    pub fn new(message: impl Into<String>, hint: impl Into<String>) -> Self {
+        Self { message: message.into(), hint: hint.into(), needs_password: false }
+    }
+}
+
+impl std::fmt::Display for Failure {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self.hint.as_str() {
+            "" => f.write_str(&self.message),
+            hint => write!(f, "{}; {hint}", self.message),
+        }
+    }
+}
+
+impl std::error::Error for Failure {}
+
+/// Whether the folder can be reached.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Link {
+    /// It has not answered yet.
+    #[default]
+    Connecting,
+    /// It answers.
+    Online,
+    /// It does not.
+    Offline,
+}
+
+/// A subfolder that could not be listed.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Unlisted {
+    /// Its place in the folder; empty for the folder itself.
+    pub path: String,
+    /// The cause.
+    pub reason: String,
+}
+
+/// The folder at one moment. Immutable.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Snapshot {
+    /// The folder's location, with no password in it.
+    pub location: Arc<str>,
+    /// Rises with every change.
+    pub revision: u64,
+    /// Rises when a path comes or goes. While it stands, so do the indices of `entries`.
+    pub tree_revision: u64,
+    /// Every document, in tree order. An unchanged one keeps its `Arc`.
+    pub entries: Arc<[Arc<Entry>]>,
+    /// The subfolders that could not be listed.
+    pub unlisted: Vec<Unlisted>,
+    /// How many documents are in each state.
+    pub counts: Counts,
+    /// How far the first load has got.
+    pub phase: Phase,
+    /// Whether the folder can be reached.
+    pub link: Link,
+    /// How the folder is reached, in words; empty until that is known.
+    pub route: Arc<str>,
+    /// While the tree comes from the cache: when it was last confirmed, in seconds since 1970.
+    pub last_confirmed: Option<u64>,
+    /// Whether nothing is being listed, read or annotated.
+    pub is_idle: bool,
+}
+
+impl Snapshot {
+    /// The index of `path` in `entries`.
+    pub fn position(&self, path: &DocPath) -> Option<usize> {
+        self.entries.binary_search_by(|entry| entry.path().cmp(path)).ok()
+    }
+
+    /// The entry for `path`.
+    pub fn entry(&self, path: &DocPath) -> Option<&Arc<Entry>> {
+        self.entries.get(self.position(path)?)
+    }
+
+    /// What a search of this snapshot cannot look at.
+    pub fn unsearched(&self) -> Unsearched {
+        let is_listing = self.phase == Phase::Listing && self.last_confirmed.is_none();
+        Unsearched { counts: self.counts, folders: self.unlisted.len(), is_listing }
+    }
+
+    /// The paths that came, went, or are not `same` as in `earlier`.
+    pub(crate) fn changes(&self, earlier: &Self, same: fn(&Entry, &Entry) -> bool) -> Vec<DocPath> {
+        let mut changed = Vec::new();
+        if Arc::ptr_eq(&self.entries, &earlier.entries) {
+            return changed;
+        }
+        let (mut old, mut new) = (&earlier.entries[..], &self.entries[..]);
+        while let ([before, old_rest @ ..], [after, new_rest @ ..]) = (old, new) {
+            if Arc::ptr_eq(before, after) {
+                (old, new) = (old_rest, new_rest);
+                continue;
+            }
+            match before.path().cmp(after.path()) {
+                Ordering::Less => {
+                    changed.push(before.path().clone());
+                    old = old_rest;
+                }
+                Ordering::Greater => {
+                    changed.push(after.path().clone());
+                    new = new_rest;
+                }
+                Ordering::Equal => {
+                    changed.extend((!same(before, after)).then(|| after.path().clone()));
+                    (old, new) = (old_rest, new_rest);
+                }
+            }
+        }
+        changed.extend(old.iter().chain(new).map(|entry| entry.path().clone()));
+        changed
+    }
+}

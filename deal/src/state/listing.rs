@@ -1,0 +1,188 @@
+//! What the cache and the listings say of the tree.
+
+use briefcase_document::DocPath;
+
+use super::Deal;
+use crate::{
+    Change, Entry, Event, Failure, File, Job, Link, Outcome, Phase, Problem, Status, Unlisted,
+};
+
+impl Deal {
+    /// Shows a file as it was last seen, before the first listing. If `is_outdated`, the outcome
+    /// serves only until the file has been read again.
+    pub fn restore(&mut self, file: File, outcome: Option<Outcome>, is_outdated: bool) {
+        let path = file.path.clone();
+        let is_cached = outcome.is_some();
+        let outcome = outcome.or_else(|| file.refusal().map(Outcome::from));
+        if is_outdated || outcome.is_none() {
+            self.outdated.insert(path.clone());
+        }
+        self.insert(Entry { is_cached, is_confirmed: false, ..Entry::new(file) });
+        if let Some(outcome) = outcome {
+            self.set_outcome(&path, outcome);
+        }
+        self.unseen.insert(path);
+    }
+
+    /// Says when the restored tree was last seen whole, in seconds since 1970.
+    pub fn set_last_confirmed(&mut self, time: u64) {
+        self.last_confirmed = Some(time);
+    }
+
+    /// A listing names this file. It is read unless what is in memory has the same stamp.
+    pub fn found(&mut self, file: File) {
+        let path = file.path.clone();
+        let was_unseen = self.unseen.remove(&path);
+        let is_outdated = self.outdated.remove(&path);
+        let change = match self.entries.get(&path) {
+            None => Some(Change::Added),
+            Some(known) if known.stamp() != file.stamp => Some(Change::Modified),
+            Some(_) => None,
+        };
+        let was_recalled = self.entries.get(&path).is_some_and(|known| {
+            known.file.is_archived && !file.is_archived && known.status() == Status::Offline
+        });
+        if change == Some(Change::Added) {
+            self.insert(Entry::new(file));
+        } else {
+            self.edit(&path, |entry| entry.file = file);
+        }
+        if change.is_some() || is_outdated || was_recalled {
+            self.report(&path, change);
+            let is_urgent = self.wanted.remove(&path);
+            self.read(&path, is_urgent);
+        } else if was_unseen {
+            self.edit(&path, |entry| entry.is_confirmed = true);
+            if self.phase == Phase::Listing {
+                self.announce(&path);
+            }
+        }
+        self.advance();
+    }
+
+    /// This file has gone.
+    pub fn removed(&mut self, path: &DocPath) {
+        self.discard(path);
+        self.advance();
+    }
+
+    /// The file at `from` is now `to`, with the same contents.
+    pub fn renamed(&mut self, from: &DocPath, to: File) {
+        let is_pending = self.reading.contains_key(from) || self.outdated.contains(from);
+        let Some(old) = self.take(from) else { return self.found(to) };
+        let path = to.path.clone();
+        self.take(&path);
+        let must_read = is_pending
+            || (old.stamp().size, old.stamp().written) != (to.stamp.size, to.stamp.written)
+            // A file's name has a say in how it is read, and in whether it is fetched at all.
+            || !from.extension().eq_ignore_ascii_case(path.extension());
+        self.jobs.push(match must_read {
+            true => Job::Forget(from.clone()),
+            false => Job::Move { from: from.clone(), to: to.clone() },
+        });
+        self.insert(Entry { is_cached: old.is_cached, ..Entry::new(to) });
+        if let Some(outcome) = old.outcome.clone() {
+            self.set_outcome(&path, outcome);
+        }
+        self.report(&path, Some(Change::Renamed { from: from.clone() }));
+        if must_read {
+            self.read(&path, false);
+        } else if self.phase == Phase::Listing {
+            self.announce(&path);
+        }
+        self.advance();
+    }
+
+    /// A subfolder could not be listed. It keeps its documents, unless `is_denied`: what the user
+    /// may no longer read leaves memory and the cache.
+    pub fn folder_failed(&mut self, folder: &str, reason: &str, is_denied: bool) {
+        let before = self.unlisted.insert(folder.to_owned(), reason.to_owned());
+        if before.as_deref() != Some(reason) {
+            let unlisted = Unlisted { path: folder.to_owned(), reason: reason.to_owned() };
+            self.events.push(Event::Unlisted(unlisted));
+        }
+        if is_denied {
+            for path in self.paths(|entry| lies_in(entry.path(), folder)) {
+                self.abandon(&path);
+                self.unseen.remove(&path);
+                self.settle(&path, Problem::passing(Status::Failed, reason).into());
+            }
+            self.advance();
+        }
+    }
+
+    /// A subfolder that had failed has been listed, or has gone.
+    pub fn folder_recovered(&mut self, folder: &str) {
+        if self.unlisted.remove(folder).is_some() {
+            self.retry();
+        }
+    }
+
+    /// Every folder has been listed or has failed. Restored files that no listing named have
+    /// gone, unless their folder failed.
+    pub fn listed(&mut self) {
+        for path in self.paths(|entry| self.unseen.contains(entry.path())) {
+            if !self.unlisted.keys().any(|folder| lies_in(&path, folder)) {
+                self.discard(&path);
+            }
+        }
+        self.last_confirmed = None;
+        self.end_listing();
+    }
+
+    /// The folder cannot be reached, so the first load ends with what the cache holds.
+    pub fn work_offline(&mut self) {
+        self.set_link(Link::Offline);
+        if self.phase == Phase::Listing && self.last_confirmed.is_none() {
+            self.folder_failed("", "the link went down before all of it was listed", false);
+        }
+        self.give_up();
+        self.end_listing();
+    }
+
+    /// The folder cannot be opened, and nothing of it may be shown.
+    pub fn fail(&mut self, failure: Failure) {
+        for path in self.paths(|_| true) {
+            self.take(&path);
+        }
+        (self.last_confirmed, self.needs_linking) = (None, false);
+        self.phase = Phase::Failed(failure.clone());
+        self.events.push(Event::Failed(failure));
+    }
+
+    fn end_listing(&mut self) {
+        if self.phase == Phase::Listing {
+            self.phase = Phase::Loading;
+            self.events.push(Event::Listed { documents: self.counts.documents() });
+            for path in self.paths(|entry| self.unseen.contains(entry.path())) {
+                self.settle_as_last_seen(&path);
+            }
+        }
+        self.wanted.clear();
+        self.advance();
+    }
+
+    fn discard(&mut self, path: &DocPath) {
+        if self.take(path).is_some() {
+            self.jobs.push(Job::Forget(path.clone()));
+            self.report(path, Some(Change::Removed));
+        }
+    }
+
+    /// What the first listing finds is the starting point, not a change.
+    fn report(&mut self, path: &DocPath, change: Option<Change>) {
+        if self.phase != Phase::Listing {
+            self.events.extend(change.map(|change| Event::Changed(path.clone(), change)));
+        }
+    }
+
+    pub(super) fn paths(&self, is_chosen: impl Fn(&Entry) -> bool) -> Vec<DocPath> {
+        let chosen = self.entries.values().filter(|entry| is_chosen(entry));
+        chosen.map(|entry| entry.path().clone()).collect()
+    }
+}
+
+fn lies_in(path: &DocPath, folder: &str) -> bool {
+    folder.is_empty()
+        || path.as_str().strip_prefix(folder).is_some_and(|rest| rest.starts_with('/'))
+}

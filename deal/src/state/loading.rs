@@ -1,0 +1,131 @@
+//! Readings of files: starting them, hurrying them and taking their outcomes.
+
+use briefcase_document::DocPath;
+
+use super::Deal;
+use crate::{Entry, Event, Job, Outcome, Phase, Problem, Settled, Status, Ticket};
+
+const ARCHIVED: &str = "it is held in the cloud or an archive; opening it recalls it";
+const OUT_OF_REACH: &str = "it could not be reached, and is not in the cache";
+
+impl Deal {
+    /// Takes the result of a [`Job::Load`]. Says whether it is worth caching: it is not if it
+    /// was superseded, or is a passing problem.
+    pub fn loaded(&mut self, ticket: Ticket, path: &DocPath, outcome: Outcome) -> bool {
+        if self.reading.get(path) != Some(&ticket) {
+            return false;
+        }
+        self.reading.remove(path);
+        let is_lasting = !outcome.document().is_err_and(|problem| problem.is_passing);
+        self.settle(path, outcome);
+        self.advance();
+        is_lasting
+    }
+
+    /// Reads again the files whose problem may have passed.
+    pub fn retry(&mut self) {
+        let may_have_passed = |entry: &Entry| {
+            entry.problem().is_some_and(|problem| problem.is_passing)
+                && !entry.file.is_archived
+                && !self.reading.contains_key(entry.path())
+                && !self.unseen.contains(entry.path())
+                && !self.unlisted.contains_key(entry.path().folder())
+        };
+        for path in self.paths(may_have_passed) {
+            self.read(&path, false);
+        }
+    }
+
+    /// Settles what is being read as offline, or as last seen. The readings stay wanted, and
+    /// settle again when the link returns.
+    pub(super) fn give_up(&mut self) {
+        if !std::mem::replace(&mut self.has_given_up, true) {
+            for path in self.paths(|entry| self.reading.contains_key(entry.path())) {
+                self.settle_as_last_seen(&path);
+            }
+        }
+    }
+
+    pub(super) fn settle_as_last_seen(&mut self, path: &DocPath) {
+        if self.entries.get(path).is_some_and(|entry| entry.outcome.is_none()) {
+            self.set_outcome(path, Problem::passing(Status::Offline, OUT_OF_REACH).into());
+        }
+        self.announce(path);
+    }
+
+    pub(super) fn open(&mut self, path: DocPath) {
+        if let Some(&ticket) = self.reading.get(&path) {
+            self.jobs.push(Job::Hurry(ticket));
+        } else if self.phase == Phase::Listing
+            && (self.unseen.contains(&path) || !self.entries.contains_key(&path))
+        {
+            self.wanted.insert(path);
+        } else if self.entries.get(&path).and_then(|e| e.problem()).is_some_and(|p| p.is_passing) {
+            self.edit(&path, |entry| entry.outcome = None);
+            self.read(&path, true);
+        }
+    }
+
+    /// Starts a reading in place of any other, unless the listing already tells the outcome.
+    pub(super) fn read(&mut self, path: &DocPath, is_urgent: bool) {
+        let Some(file) = self.entries.get(path).map(|entry| entry.file.clone()) else { return };
+        self.abandon(path);
+        let deferral = || {
+            (file.is_archived && !is_urgent).then(|| Problem::passing(Status::Offline, ARCHIVED))
+        };
+        if let Some(problem) = file.refusal().or_else(deferral) {
+            return self.settle(path, problem.into());
+        }
+        self.edit(path, |entry| entry.is_confirmed = entry.document().is_none());
+        self.tickets += 1;
+        let ticket = Ticket(self.tickets);
+        self.reading.insert(path.clone(), ticket);
+        self.jobs.push(Job::Load { ticket, file, is_urgent });
+    }
+
+    pub(super) fn abandon(&mut self, path: &DocPath) {
+        self.jobs.extend(self.reading.remove(path).map(Job::Abandon));
+    }
+
+    pub(super) fn settle(&mut self, path: &DocPath, outcome: Outcome) {
+        let Some(entry) = self.entries.get(path) else { return };
+        let problem = outcome.document().err();
+        let is_failed_retry = problem.is_some_and(|p| p.is_passing) && problem == entry.problem();
+        if problem.is_some() && (entry.document().is_some() || entry.is_cached) {
+            self.jobs.push(Job::Forget(path.clone()));
+        }
+        self.edit(path, |entry| (entry.is_cached, entry.is_confirmed) = (false, true));
+        if !is_failed_retry {
+            self.set_outcome(path, outcome);
+            self.announce(path);
+        }
+    }
+
+    pub(super) fn set_outcome(&mut self, path: &DocPath, outcome: Outcome) {
+        let Some(entry) = self.entries.get(path) else { return };
+        let annotations = match &outcome {
+            Outcome::Ready(content) => {
+                let written = u64::try_from(entry.stamp().written).unwrap_or(0);
+                let (document, glossary) = (content.document.clone(), content.glossary.clone());
+                Some(self.atlas.insert(path.clone(), written, document, glossary))
+            }
+            Outcome::Unreadable(_) => {
+                self.atlas.remove(path);
+                None
+            }
+        };
+        self.needs_linking = true;
+        self.edit(path, |entry| (entry.outcome, entry.annotations) = (Some(outcome), annotations));
+    }
+
+    pub(super) fn announce(&mut self, path: &DocPath) {
+        let Some(entry) = self.entries.get(path) else { return };
+        self.events.push(Event::Settled(Settled {
+            path: path.clone(),
+            status: entry.status(),
+            is_cached: entry.is_cached,
+            reason: entry.reason().map(str::to_owned),
+            warnings: entry.warnings().map(str::to_owned).collect(),
+        }));
+    }
+}
