@@ -4,6 +4,7 @@
 
 mod cross;
 mod shell;
+mod web;
 mod wine;
 
 use std::process::ExitCode;
@@ -16,11 +17,14 @@ use clap::Parser;
 enum Task {
     /// Runs cargo for Windows or wasm, as in `cross wasm -- check -p briefcase-parser`
     Cross(cross::Arguments),
+    /// Builds the web preview and serves it on loopback, or tests or times it
+    Web(web::Arguments),
 }
 
 fn main() -> ExitCode {
     let outcome = match Task::parse() {
         Task::Cross(arguments) => cross::main(arguments),
+        Task::Web(arguments) => web::main(arguments),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

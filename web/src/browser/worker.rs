@@ -1,0 +1,46 @@
+//! A worker's side: carries out one order at a time.
+
+use briefcase_deal::Outcome;
+use js_sys::{Array, Uint8Array};
+use wasm_bindgen::prelude::*;
+use web_sys::{Blob, DedicatedWorkerGlobalScope, FileReaderSync, MessageEvent};
+
+use super::{decode, encode};
+use crate::mirror::Mirror;
+use crate::protocol::{Order, Report};
+
+const UNREADABLE: &str =
+    "the browser cannot read it; if it has changed or moved, open the folder again";
+
+/// Makes this worker answer orders from now on. A panic reaches the page as an `error` event.
+#[wasm_bindgen]
+pub fn serve() {
+    let scope = || js_sys::global().unchecked_into::<DedicatedWorkerGlobalScope>();
+    let mut mirror = Mirror::default();
+    let on_message = Closure::<dyn FnMut(_) -> _>::new(move |event: MessageEvent| {
+        let message: Array = event.data().dyn_into()?;
+        let order = decode(&message.get(0)).ok_or("the order is garbled")?;
+        let report = obey(order, &message.get(1), &mut mirror).unwrap_or_else(Report::Failed);
+        let (bytes, transfer) = encode(&report);
+        scope().post_message_with_transfer(&bytes, &transfer)
+    });
+    scope().set_onmessage(Some(on_message.into_js_value().unchecked_ref()));
+}
+
+fn obey(order: Order, file: &JsValue, mirror: &mut Mirror) -> Result<Report, String> {
+    Ok(match order {
+        Order::Read(path) => Report::Read(Outcome::read(path.name(), &read(file)?).to_sections()),
+        Order::Render { page, width, .. } => {
+            let image = briefcase_parser::render_page(&read(file)?, page, width);
+            let image = image.map_err(|error| error.reason)?;
+            Report::Rendered { width: image.width, height: image.height, rgba: image.rgba.into() }
+        }
+        Order::Update { notes, requests } => mirror.update(notes, requests),
+    })
+}
+
+fn read(file: &JsValue) -> Result<Vec<u8>, &'static str> {
+    let file: &Blob = file.dyn_ref().ok_or(UNREADABLE)?;
+    let buffer = FileReaderSync::new().and_then(|reader| reader.read_as_array_buffer(file));
+    Ok(Uint8Array::new(&buffer.map_err(|_| UNREADABLE)?.into()).to_vec())
+}

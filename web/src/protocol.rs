@@ -1,0 +1,67 @@
+//! What the page and its workers say to each other. Each order gets exactly one report.
+
+use briefcase_deal::{DocPath, Event, File, Intent, Outcome};
+use bytes::Bytes;
+use serde::{Deserialize, Serialize};
+
+/// An [`Outcome`] on its way.
+pub type Sections = [Bytes; Outcome::SECTIONS];
+
+/// What the page asks of a worker.
+#[derive(Serialize, Deserialize)]
+pub enum Order {
+    /// Parse the file that comes with this order.
+    Read(DocPath),
+    /// Draw a page of the file that comes with this order.
+    Render { path: DocPath, page: usize, width: u32 },
+    /// Catch up with the page's deal, then act on these requests.
+    Update { notes: Vec<Note>, requests: Vec<Intent> },
+}
+
+impl Order {
+    /// The file that must come with this order.
+    pub fn file(&self) -> Option<&DocPath> {
+        match self {
+            Self::Read(path) | Self::Render { path, .. } => Some(path),
+            Self::Update { .. } => None,
+        }
+    }
+}
+
+/// One step in the life of a deal. The same steps give the same deal.
+#[derive(Clone, Serialize, Deserialize)]
+pub enum Note {
+    Found(File),
+    Unlisted { path: String, reason: String },
+    Listed,
+    Loaded(DocPath, Sections),
+    Prefer(DocPath),
+}
+
+impl Note {
+    /// About how many bytes it takes to send.
+    pub fn size(&self) -> usize {
+        match self {
+            Self::Loaded(_, sections) => sections.iter().map(Bytes::len).sum(),
+            _ => size_of::<Self>(),
+        }
+    }
+}
+
+/// What came of an order.
+#[derive(Serialize, Deserialize)]
+pub enum Report {
+    Read(Sections),
+    Rendered {
+        width: u32,
+        height: u32,
+        rgba: Bytes,
+    },
+    /// With `has_more`, the worker wants another update, even an empty one.
+    Updated {
+        events: Vec<Event>,
+        has_more: bool,
+    },
+    /// It could not be done, for this reason: a lower-case clause that does not name the file.
+    Failed(String),
+}

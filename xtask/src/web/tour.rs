@@ -1,0 +1,122 @@
+//! Uses the preview as a lawyer would, and then with workers that crash and hang.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use serde_json::{Value, json};
+
+use super::deal::{self, DOCUMENTS, RARE_FILE, RARE_MEANING, RARE_PHRASE, RARE_TERM};
+use super::site::Site;
+use super::tab::Tab;
+
+/// Put before `worker.js`, it makes two files do what a fault in a parser would.
+const FAULTS: &str = r#"
+const read = FileReaderSync.prototype.readAsArrayBuffer;
+/** @param {File} file */
+FileReaderSync.prototype.readAsArrayBuffer = function (file) {
+  while (file.name === "hangs.txt");
+  const trap = { get length() { throw new WebAssembly.RuntimeError("unreachable"); } };
+  return file.name === "crashes.txt" ? trap : read.call(this, file);
+};
+"#;
+
+pub fn run(browser: &Path, site: &Site, folder: &Path) -> Result<()> {
+    let mut tab = Tab::new(browser, site, "tour")?;
+    tab.watch()?;
+    sample_opens(&mut tab)?;
+    folder_is_read(&mut tab, folder)?;
+    tab.ensure_no_complaints()?;
+    policy_stops_requests(&mut tab)?;
+    drop(tab);
+    bad_files_cost_only_themselves(browser, site)
+}
+
+fn sample_opens(tab: &mut Tab) -> Result<()> {
+    let counts = tab.visit()?;
+    ensure!(counts["ready"] == briefcase_sample::files().len(), "the sample gave {counts}");
+    let row = tab.find("TreeItem", "Supply Agreement (signed).pdf")?;
+    tab.screenshot("1-sample")?;
+    tab.click(row)?;
+    let page = tab.wait("a page of the PDF", |tab| {
+        Ok(tab
+            .events("Reply")?
+            .iter_mut()
+            .find_map(|it| it.pointer_mut("/1/Answer/Page").map(Value::take)))
+    })?;
+    let has_ink = page["rgba"].as_array().is_some_and(|all| all.iter().any(|it| it != 255));
+    ensure!(has_ink, "the page of the PDF is blank");
+    tab.screenshot("2-pdf")?;
+    println!("ok: it opens on the sample deal, and draws a PDF");
+    Ok(())
+}
+
+fn folder_is_read(tab: &mut Tab, folder: &Path) -> Result<()> {
+    tab.pick(folder)?;
+    let counts = tab.loaded()?;
+    ensure!(counts == json!({ "documents": DOCUMENTS, "ready": DOCUMENTS }), "loaded {counts}");
+    tab.find("TreeItem", "5 Suppliers")?;
+    tab.screenshot("3-tree")?;
+
+    let search_box = tab.find("TextInput", "Search the folder")?;
+    tab.click(search_box)?;
+    tab.type_text(RARE_PHRASE)?;
+    let hit = tab.find("ListItem", "142 receives")?;
+    tab.click(hit)?;
+    tab.find("Tab", RARE_FILE.trim_end_matches(".docx"))?;
+    tab.find("Paragraph", "Depot 142 receives")?;
+    let term = tab.find("Link", RARE_TERM)?;
+    tab.hover(term)?;
+    tab.find("Dialog", "Meaning")?;
+    tab.find("Paragraph", RARE_MEANING)?;
+    tab.screenshot("4-term")?;
+    println!("ok: pick {DOCUMENTS} documents, see the tree, search, open a hit, hover a term");
+    Ok(())
+}
+
+/// Neither the page nor a worker can reach even the server that they came from.
+fn policy_stops_requests(tab: &mut Tab) -> Result<()> {
+    let (url, requests) = (tab.server.url(), tab.server.requests());
+    let attempt = format!(
+        "Promise.allSettled([fetch('{url}?a'), import('{url}briefcase.js?b')]) \
+         .then(all => all.every(it => it.status === 'rejected'))"
+    );
+    let worker =
+        tab.browser.heard("Target.attachedToTarget").last().context("no worker started")?;
+    let worker = worker["sessionId"].as_str().context("no session")?.to_owned();
+    ensure!(tab.evaluate(&attempt)? == true, "the page can make requests");
+    ensure!(tab.evaluate_in(&worker, &attempt)? == true, "a worker can make requests");
+    ensure!(tab.server.requests() == requests, "a request reached the server");
+    ensure!(!tab.complaints().is_empty(), "the test does not hear console errors");
+    println!("ok: the content security policy stops requests from the page and its workers");
+    Ok(())
+}
+
+fn bad_files_cost_only_themselves(browser: &Path, site: &Site) -> Result<()> {
+    let names =
+        ["a/crashes.txt", "a/hangs.txt", "b/empty.docx", "b/one.txt", "three.txt", "two.txt"];
+    let text = |name: &str| if name.ends_with(".txt") { b"A lien.".to_vec() } else { Vec::new() };
+    let files = names.map(|name| (name.to_owned(), text(name)));
+    let folder = deal::write(super::scratch().join("Bad files"), files.into())?;
+    let mut site = site.clone();
+    let script = site.0.get_mut("worker.js").context("no worker.js")?;
+    *script = [FAULTS.as_bytes(), script].concat().into();
+
+    let mut tab = Tab::new(browser, &site, "faults")?;
+    tab.visit()?;
+    tab.drop_folder(&folder)?;
+    let counts = tab.loaded()?;
+    ensure!(counts == json!({ "documents": 6, "ready": 3 }), "loaded {counts}");
+    let settled = tab.events("Settled")?;
+    for (path, cause) in [("a/crashes.txt", "crashed"), ("a/hangs.txt", "took more than")] {
+        let reason =
+            settled.iter().find(|it| it["path"] == path).and_then(|it| it["reason"].as_str());
+        ensure!(reason.is_some_and(|it| it.contains(cause)), "{path} gave {reason:?}");
+    }
+    ensure!(settled.last().is_some_and(|it| it["path"] == "a/hangs.txt"), "a hang held others up");
+    let reply =
+        tab.request(|id| json!({ "Search": { "id": id, "query": "lien", "limit": null } }))?;
+    ensure!(reply["Hits"]["hits"].as_array().map(Vec::len) == Some(3), "search gave {reply}");
+    tab.screenshot("5-bad-files")?;
+    println!("ok: in a dropped folder, a file that crashes or hangs its worker costs only itself");
+    Ok(())
+}
