@@ -11,8 +11,7 @@ impl Draft {
         let own_part = self.part;
         let first_part = self.parts.len() as u32;
         let first_clause = self.clauses.len() as u32;
-        let tables = self.paragraphs.iter().rev().find_map(|paragraph| paragraph.cell);
-        let first_table = tables.map_or(0, |cell| cell.table.wrapping_add(1));
+        let first_table = self.unused_table();
 
         for clause in document.clauses() {
             let parent = clause.parent().map(|p| ClauseId(first_clause + p.index() as u32));
@@ -44,6 +43,15 @@ impl Draft {
         for warning in document.warnings() {
             self.warn(warning.kind, &format!("{name}: {}", warning.message));
         }
+    }
+
+    /// A number above that of every table so far. Each paragraph is looked at once.
+    fn unused_table(&mut self) -> u32 {
+        let (seen, unused) = &mut self.tables;
+        let cells = self.paragraphs.iter().skip(*seen).filter_map(|paragraph| paragraph.cell);
+        *unused = cells.map(|cell| cell.table.saturating_add(1)).fold(*unused, u32::max);
+        *seen = self.paragraphs.len();
+        *unused
     }
 
     fn copy_text(&mut self, document: &Document, paragraph: Paragraph<'_>, first_part: u32) {

@@ -56,6 +56,8 @@ pub struct Draft {
     pub(crate) placements: Vec<PlacementRecord>,
     pub(crate) warnings: Vec<WarningRecord>,
     pub(crate) attachments: u32,
+    /// How many paragraphs have been searched for tables, and a number above all of theirs.
+    pub(crate) tables: (usize, u32),
     pub(crate) part: PartId,
     paragraph_start: u32,
     is_full: bool,
@@ -84,6 +86,7 @@ impl Draft {
             placements: Vec::new(),
             warnings: Vec::new(),
             attachments: 0,
+            tables: (0, 0),
             part: PartId::BODY,
             paragraph_start: 0,
             is_full: false,

@@ -17,6 +17,11 @@ pub(crate) fn read(name: &str, bytes: &[u8], context: &mut Context) -> Result<Dr
         Kind::Docx => crate::docx::read(bytes, context),
         #[cfg(feature = "pdf")]
         Kind::Pdf => crate::pdf::read(bytes, context),
+        Kind::Odt => crate::odt::read(bytes, context),
+        Kind::Rtf => crate::rtf::read(bytes, context),
+        Kind::Html => crate::html::read(bytes, context),
+        Kind::Markdown => crate::markdown::read(bytes, context),
+        Kind::Archive => crate::archive::read(bytes, context),
         Kind::Text => crate::text::read(bytes, context),
         Kind::Media(what) | Kind::Other(what) => Err(ParseError::unsupported(what)),
         Kind::Unknown if names::is_binary_document(name) => {

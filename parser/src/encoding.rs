@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 /// The start of a file as text, unless it is not text.
@@ -57,6 +58,18 @@ fn is_mostly_utf8(bytes: &[u8]) -> bool {
     good >= bad * GOOD_PER_BAD
 }
 
-fn guess(_bytes: &[u8]) -> &'static Encoding {
-    WINDOWS_1252
+/// A few accents or curly quotes tell little, so other encodings need more evidence.
+fn guess(bytes: &[u8]) -> &'static Encoding {
+    const SAMPLE: usize = 64 << 10;
+    const MIN_LETTERS: usize = 8;
+    let first = bytes.iter().position(|byte| !byte.is_ascii()).unwrap_or(0);
+    let sample = &bytes[first.saturating_sub(1)..bytes.len().min(first + SAMPLE)];
+    if sample.iter().filter(|&&byte| byte >= 0xc0 || (0x81..=0x8f).contains(&byte)).count()
+        < MIN_LETTERS
+    {
+        return WINDOWS_1252;
+    }
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(sample, false);
+    detector.guess(None, Utf8Detection::Deny)
 }

@@ -16,19 +16,25 @@
 //! ```
 
 pub mod limits;
+pub mod ranged;
 
+mod archive;
 mod context;
 mod detect;
 mod dispatch;
 mod docx;
 mod encoding;
 mod error;
+mod html;
 mod line;
+mod markdown;
 mod names;
 mod numbering;
+mod odt;
 mod package;
 #[cfg(feature = "pdf")]
 mod pdf;
+mod rtf;
 mod structure;
 mod style_names;
 mod symbols;

@@ -1,6 +1,7 @@
 //! A paragraph held back until its number and shape are known.
 
-use briefcase_document::{Cell, Draft, Layout, MarkKind, PartId, Style};
+use ahash::AHashSet;
+use briefcase_document::{Cell, Draft, Layout, MarkKind, PartId, PartKind, Style};
 
 use crate::numbering::MAX_NUMBER_LEN;
 
@@ -127,6 +128,15 @@ impl Line {
         has_content
     }
 
+    /// Finishes the paragraph in front of those from `first` on: the text boxes anchored in it.
+    pub fn finish_before(&mut self, first: usize, shape: &Shape, draft: &mut Draft) {
+        if self.finish(shape, draft)
+            && let Some(boxed @ [_, _, ..]) = draft.paragraphs_mut().get_mut(first..)
+        {
+            boxed.rotate_right(1);
+        }
+    }
+
     fn write(&self, follows_number: bool, draft: &mut Draft) {
         let mut from =
             if follows_number { self.text.len() - self.text.trim_start().len() } else { 0 };
@@ -150,6 +160,21 @@ impl Line {
             }
         }
         write_to(self.text.len(), draft);
+    }
+}
+
+/// The headers and footers read so far. Sections often repeat them, and each is kept once.
+#[derive(Default)]
+pub(crate) struct Margins(AHashSet<(PartKind, String)>);
+
+impl Margins {
+    /// Drops the paragraphs from `first` on, if an earlier header or footer said the same.
+    pub fn drop_if_repeated(&mut self, kind: PartKind, first: usize, draft: &mut Draft) {
+        let own = draft.paragraphs().iter().skip(first);
+        let text: String = own.map(|paragraph| &draft.text()[paragraph.span.range()]).collect();
+        if !text.is_empty() && !self.0.insert((kind, text)) {
+            draft.paragraphs_mut().truncate(first);
+        }
     }
 }
 

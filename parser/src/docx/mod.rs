@@ -11,6 +11,7 @@ mod styles;
 use ahash::AHashSet;
 use briefcase_document::{Draft, Format, Layout, PartId, PartKind, Style, WarningKind};
 
+use crate::line::Margins;
 use crate::names::has_extension;
 use crate::package::Relationship;
 use crate::xml::Xml;
@@ -82,7 +83,14 @@ pub(crate) fn read(bytes: &[u8], context: &mut Context) -> Result<Draft, ParseEr
             parts.context.warn_damaged(&format!("the {}", NOTES[index].1));
         }
     }
-    read_margins(&mut story, &margin_texts, parts.context);
+    let mut margins = Margins::default();
+    for (kind, text) in &margin_texts {
+        let (part, first) = (story.draft.add_part(*kind, ""), story.draft.paragraphs().len());
+        if !read_root(&mut story, part, text) {
+            parts.context.warn_damaged("the headers and footers");
+        }
+        margins.drop_if_repeated(*kind, first, story.draft);
+    }
 
     let objects = std::mem::take(&mut story.objects).into_iter().collect();
     draft.write_to(PartId::BODY);
@@ -105,26 +113,6 @@ fn read_root<'a>(story: &mut Story<'a, '_>, part: PartId, text: &'a str) -> bool
         story.read_part(part, &mut xml, &root);
     }
     !xml.is_damaged()
-}
-
-/// Reads the headers and footers. Sections often repeat them, and each is kept once.
-fn read_margins<'a>(
-    story: &mut Story<'a, '_>,
-    texts: &'a [(PartKind, String)],
-    context: &mut Context,
-) {
-    let mut seen = AHashSet::new();
-    for (kind, text) in texts {
-        let (first, start) = (story.draft.paragraphs().len(), story.draft.text().len());
-        let part = story.draft.add_part(*kind, "");
-        if !read_root(story, part, text) {
-            context.warn_damaged("the headers and footers");
-        }
-        let shown = story.draft.text()[start..].trim();
-        if !shown.is_empty() && !seen.insert((*kind, shown.to_owned())) {
-            story.draft.paragraphs_mut().truncate(first);
-        }
-    }
 }
 
 /// The parts that the main one links to.

@@ -137,12 +137,7 @@ impl<'a> Story<'a, '_> {
             shape.layout.level = first.layout.level;
             (shape.number, shape.number_style) = (first.number, first.number_style);
         }
-        // Text boxes follow the paragraph that they are anchored in.
-        if self.line.finish(&shape, self.draft)
-            && let Some(boxed @ [_, _, ..]) = self.draft.paragraphs_mut().get_mut(first_boxed..)
-        {
-            boxed.rotate_right(1);
-        }
+        self.line.finish_before(first_boxed, &shape, self.draft);
     }
 
     /// Works out a paragraph's shape. It is counted in its list if it has a `mark`.

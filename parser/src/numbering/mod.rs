@@ -59,6 +59,11 @@ impl Lists {
         self.lists.insert(id, List { levels, counter, restarts });
     }
 
+    /// Makes the list `id` go on from the numbers of another counter.
+    pub fn count_with(&mut self, id: u32, counter: u32) {
+        self.lists.entry(id).and_modify(|list| list.counter = counter);
+    }
+
     /// Makes `value` the number of the list's next item at `depth`.
     pub fn restart(&mut self, id: u32, depth: usize, value: u32) {
         if let Some(list) = self.lists.get(&id)

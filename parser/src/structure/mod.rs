@@ -9,7 +9,7 @@ mod marker;
 mod run_on;
 mod tree;
 mod typed;
-mod wording;
+pub(crate) mod wording;
 
 use briefcase_document::{Cell, Draft, Format, Layout, PartId, Role, Span, Style};
 
@@ -49,6 +49,13 @@ impl<'a> Item<'a> {
             .runs(Span::new(end - self.body().len() as u32, end))
             .all(|run| run.style.intersects(style) || is_wordless(run.span))
     }
+}
+
+/// Whether `text` starts with what looks like a clause number or a bullet.
+pub(crate) fn starts_with_number(text: &str) -> bool {
+    let is_spaced = |len: usize| text[len..].chars().next().is_none_or(char::is_whitespace);
+    Marker::parse(text).is_some_and(|marker| marker.is_labelled() && is_spaced(marker.len))
+        || marker::bullet_len(text).is_some()
 }
 
 pub(crate) fn apply(draft: &mut Draft) {

@@ -1,7 +1,7 @@
 //! Small judgements about how a paragraph is worded.
 
 /// The longest heading, in bytes.
-pub(super) const MAX_HEADING_LEN: usize = 160;
+pub(crate) const MAX_HEADING_LEN: usize = 160;
 
 /// Words that stay in lower case in a title.
 const MINOR_WORDS: [&str; 22] = [
@@ -9,40 +9,40 @@ const MINOR_WORDS: [&str; 22] = [
     "under", "upon", "with", "without", "etc", "not", "used",
 ];
 
-pub(super) const OPENING_QUOTES: [char; 5] = ['"', '“', '‘', '\'', '«'];
+pub(crate) const OPENING_QUOTES: [char; 5] = ['"', '“', '‘', '\'', '«'];
 
 /// Whether `text` starts as a sentence or a heading does.
-pub(super) fn starts_sentence(text: &str) -> bool {
+pub(crate) fn starts_sentence(text: &str) -> bool {
     text.starts_with(|c: char| c.is_uppercase() || c == '[' || OPENING_QUOTES.contains(&c))
 }
 
 /// The last character that is not a closing quote or bracket.
-pub(super) fn last_mark(text: &str) -> Option<char> {
+pub(crate) fn last_mark(text: &str) -> Option<char> {
     text.trim_end().chars().rev().find(|c| !matches!(c, '"' | '”' | '’' | '\'' | ')' | ']'))
 }
 
-pub(super) fn ends_sentence(text: &str) -> bool {
+pub(crate) fn ends_sentence(text: &str) -> bool {
     matches!(last_mark(text), Some('.' | '?' | '!'))
 }
 
 /// Whether `text` ends as an item in a list does, or as the words that lead into a list.
-pub(super) fn ends_item(text: &str) -> bool {
+pub(crate) fn ends_item(text: &str) -> bool {
     matches!(last_mark(text), Some(';' | ',' | ':'))
         || [" and", " or", " and/or"].iter().any(|word| text.trim_end().ends_with(word))
 }
 
-pub(super) fn is_capitals(text: &str) -> bool {
+pub(crate) fn is_capitals(text: &str) -> bool {
     !text.contains(char::is_lowercase) && text.chars().filter(|c| c.is_uppercase()).count() > 2
 }
 
 /// Whether every word but the minor ones starts with a capital.
-pub(super) fn is_title_case(text: &str) -> bool {
+pub(crate) fn is_title_case(text: &str) -> bool {
     let mut words = text.split_whitespace().map(|w| w.trim_matches(|c: char| !c.is_alphanumeric()));
     words.all(|word| !word.starts_with(char::is_lowercase) || MINOR_WORDS.contains(&word))
 }
 
 /// Whether `text` could be a heading: short, and neither a sentence nor an item in a list.
-pub(super) fn is_caption(text: &str) -> bool {
+pub(crate) fn is_caption(text: &str) -> bool {
     const MAX_WORDS_WITH_FULL_STOP: usize = 10;
     text.len() <= MAX_HEADING_LEN
         && !text.starts_with(char::is_lowercase)

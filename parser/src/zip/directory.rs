@@ -143,3 +143,26 @@ fn decode_name(name: &[u8]) -> String {
     }
     name
 }
+
+/// Ends `file`, which holds the members and is smaller than 4 GiB, with their directory.
+pub(crate) fn append(entries: &[Entry], file: &mut Vec<u8>) {
+    let start = file.len();
+    for entry in entries {
+        let Some(Sizes { packed, unpacked, crc }) = entry.sizes else { continue };
+        let name = &entry.name.as_bytes()[..entry.name.len().min(u16::MAX.into())];
+        let mut header = [0; CENTRAL_HEADER_LEN];
+        let mut set = |at: usize, field: &[u8]| header[at..at + field.len()].copy_from_slice(field);
+        set(0, CENTRAL_HEADER);
+        set(8, &u16::from(entry.is_encrypted).to_le_bytes());
+        set(10, &entry.method.to_le_bytes());
+        set(16, &crc.to_le_bytes());
+        set(20, &(packed as u32).to_le_bytes());
+        set(24, &(unpacked as u32).to_le_bytes());
+        set(28, &(name.len() as u16).to_le_bytes());
+        set(42, &(entry.offset as u32).to_le_bytes());
+        file.extend(header.iter().chain(name));
+    }
+    let count = u16::try_from(entries.len()).unwrap_or(u16::MAX).to_le_bytes();
+    let [len, start] = [file.len() - start, start].map(|field| (field as u32).to_le_bytes());
+    file.extend([&END[..], &[0; 4], &count, &count, &len, &start, &[0; 2]].concat());
+}

@@ -1,0 +1,59 @@
+//! ZIP archives of documents. Each member becomes an attachment.
+
+use briefcase_document::{Draft, Format, WarningKind};
+
+use crate::zip::Zip;
+use crate::{Context, ErrorKind, ParseError, dispatch, names, refuse_by_name};
+
+pub(crate) fn read(bytes: &[u8], context: &mut Context) -> Result<Draft, ParseError> {
+    let zip = Zip::open(bytes);
+    let mut draft = Draft::new(Format::Zip);
+    let (mut has_document, mut first_error) = (false, None);
+    if zip.is_recovered {
+        context.warn_damaged("its files");
+    }
+    for entry in zip.entries().iter().filter(|entry| !is_clutter(&entry.name)) {
+        let name = &entry.name;
+        let member = refuse_by_name(name).map_or_else(|| zip.read(entry, context), Err);
+        let document = member.and_then(|member| {
+            if member.is_damaged {
+                context.warn_damaged(name);
+            }
+            if dispatch::holds_no_text(name, &member.bytes) {
+                return Ok(None);
+            }
+            context.parse_nested(name, &member.bytes).map(Some)
+        });
+        match document {
+            Ok(Some(document)) => {
+                draft.attach(name, &document);
+                has_document = true;
+            }
+            Ok(None) => {}
+            Err(error) => {
+                context.warn(WarningKind::Attachment, format!("{name}: {error}"));
+                first_error.get_or_insert((name, error));
+            }
+        }
+    }
+    match first_error {
+        _ if has_document => Ok(draft),
+        Some((_, error)) if error.kind == ErrorKind::Locked => Err(error),
+        Some((name, error)) => {
+            Err(ParseError::new(error.kind, format!("nothing in it can be read ({name}: {error})")))
+        }
+        None if zip.is_recovered => Err(ParseError::failed("the file is damaged")),
+        None => Err(ParseError::new(ErrorKind::Unsupported, "the archive holds no documents")),
+    }
+}
+
+/// Folders, pictures, and the files that Word and file managers leave behind.
+fn is_clutter(path: &str) -> bool {
+    let name = path.rsplit('/').next().unwrap_or_default();
+    ["", ".DS_Store", "Thumbs.db", "desktop.ini"]
+        .iter()
+        .any(|other| name.eq_ignore_ascii_case(other))
+        || name.starts_with("~$")
+        || name.starts_with("._")
+        || names::is_no_document(name)
+}

@@ -1,0 +1,100 @@
+//! Markdown, read as the HTML that it stands for.
+
+use briefcase_document::{Draft, Format};
+use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag};
+
+use crate::html::{self, Flow};
+use crate::structure::starts_with_number;
+use crate::{Context, ParseError, encoding};
+
+/// How many steps of indentation are read as nested text.
+const MAX_INDENT_DEPTH: u32 = 8;
+
+pub(crate) fn read(bytes: &[u8], _context: &mut Context) -> Result<Draft, ParseError> {
+    let mut draft = Draft::new(Format::Markdown);
+    let mut flow = Flow::new(&mut draft);
+    write(&encoding::decode(bytes, None).replace("\r\n", "\n").replace('\r', "\n"), &mut flow, 0);
+    flow.finish();
+    Ok(draft)
+}
+
+fn write(source: &str, flow: &mut Flow<'_>, depth: u32) {
+    let options =
+        Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS;
+    let mut events = Parser::new_ext(source, options).into_offset_iter();
+    // Each open element, with the number that its last item was typed with.
+    let mut open: Vec<(&str, Option<&str>)> = Vec::new();
+    while let Some((event, range)) = events.next() {
+        match event {
+            Event::Start(tag @ (Tag::HtmlBlock | Tag::CodeBlock(CodeBlockKind::Indented))) => {
+                let block = events.by_ref().map_while(|(event, _)| match event {
+                    Event::Text(text) | Event::Html(text) => Some(text.into_string()),
+                    _ => None,
+                });
+                let block: String = block.collect();
+                if tag == Tag::HtmlBlock {
+                    html::feed(&block, flow);
+                    continue;
+                }
+                // Drafters indent sub-clauses, not code.
+                flow.start("blockquote", &|_| None);
+                if depth < MAX_INDENT_DEPTH {
+                    write(&block, flow, depth + 1)
+                } else {
+                    flow.text(&block)
+                }
+                flow.end("blockquote");
+            }
+            Event::Start(tag) => {
+                let mut value = None;
+                if let (Tag::Item, Some(("ol", last))) = (&tag, open.last_mut()) {
+                    // A number is kept as typed, unless it repeats the last as in "1. 1. 1.".
+                    let typed = source[range].trim_start().split(['.', ')']).next();
+                    value = typed.filter(|_| std::mem::replace(last, typed) != typed);
+                }
+                let name = element(&tag);
+                flow.start(name, &|key| value.filter(|_| key == "value").map(String::from));
+                open.push((name, None));
+            }
+            Event::End(_) => flow.end(open.pop().unwrap_or_default().0),
+            Event::Text(text) | Event::Code(text) => flow.text(&text),
+            Event::InlineHtml(tag) if is_html(&tag) => html::feed(&tag, flow),
+            Event::InlineHtml(placeholder) => flow.text(&placeholder),
+            Event::SoftBreak if !starts_with_number(source[range.end..].trim_start()) => {
+                flow.text(" ")
+            }
+            Event::SoftBreak | Event::HardBreak => flow.line_break(),
+            Event::TaskListMarker(is_done) => flow.text(if is_done { "☒ " } else { "☐ " }),
+            _ => {}
+        }
+    }
+}
+
+/// Whether `tag` is markup, not a blank to fill in such as `<Company Name>`.
+fn is_html(tag: &str) -> bool {
+    const INLINE: &str = "a abbr b big br cite code del div em font i img input ins kbd li mark ol \
+        p s small span strike strong sub sup u ul wbr";
+    let name = tag.trim_start_matches(['<', '/']).split(|c: char| !c.is_alphanumeric()).next();
+    name.is_none_or(|name| {
+        name.is_empty() || INLINE.split(' ').any(|n| n.eq_ignore_ascii_case(name))
+    })
+}
+
+fn element(tag: &Tag<'_>) -> &'static str {
+    match tag {
+        Tag::Paragraph => "p",
+        Tag::Heading { level, .. } => ["h1", "h2", "h3", "h4", "h5", "h6"][*level as usize - 1],
+        Tag::BlockQuote(_) => "blockquote",
+        Tag::CodeBlock(_) => "pre",
+        Tag::List(Some(_)) => "ol",
+        Tag::List(None) => "ul",
+        Tag::Item => "li",
+        Tag::Table(_) => "table",
+        Tag::TableHead | Tag::TableRow => "tr",
+        Tag::TableCell => "td",
+        Tag::Emphasis => "i",
+        Tag::Strong => "b",
+        Tag::Strikethrough => "s",
+        _ => "span",
+    }
+}
