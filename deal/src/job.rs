@@ -7,12 +7,11 @@ use serde::{Deserialize, Serialize};
 use crate::{File, Inquiry};
 
 /// Names one reading of one file, so that a superseded one can be told.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Ticket(pub(crate) u64);
 
 /// Work for whoever runs a [`Deal`](crate::Deal).
 #[derive(Debug)]
-#[non_exhaustive]
 pub enum Job {
     /// Fetch the file, pass it to [`Outcome::read`](crate::Outcome::read), and give the result
     /// to [`Deal::loaded`](crate::Deal::loaded).

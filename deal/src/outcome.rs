@@ -61,6 +61,11 @@ impl Outcome {
     /// How many sections [`Outcome::to_sections`] gives.
     pub const SECTIONS: usize = 4;
 
+    /// Differs whenever the same file might give another outcome, so that a cache can tell.
+    pub const VERSION: u64 = (briefcase_parser::VERSION as u64) << 32
+        | (Glossary::VERSION as u64) << 16
+        | Index::VERSION as u64;
+
     /// Parses a file, finds its terms and builds its search data.
     pub fn read(name: &str, bytes: &[u8]) -> Self {
         match briefcase_parser::parse(name, bytes) {

@@ -1,0 +1,85 @@
+//! The thread that keeps live queries answered, on a pool that parsing never enters.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::thread::{self, JoinHandle};
+
+use briefcase_deal::{Desk, Failure, Intent};
+use crossbeam::channel::{self, Receiver, Sender};
+
+use crate::failure::no_thread;
+use crate::outbox::Outbox;
+
+enum Message {
+    Intent(Intent),
+    NewSnapshot,
+    Close,
+}
+
+/// Reaches the desk's thread.
+#[derive(Clone)]
+pub(crate) struct DeskHandle {
+    sender: Sender<Message>,
+    is_superseded: Arc<AtomicBool>,
+}
+
+pub(crate) struct DeskInbox {
+    receiver: Receiver<Message>,
+    is_superseded: Arc<AtomicBool>,
+}
+
+pub(crate) fn channel() -> (DeskHandle, DeskInbox) {
+    let (sender, receiver) = channel::unbounded();
+    let is_superseded = Arc::<AtomicBool>::default();
+    (DeskHandle { sender, is_superseded: is_superseded.clone() }, DeskInbox { receiver, is_superseded })
+}
+
+impl DeskHandle {
+    /// Passes an intent on, and interrupts the search under way.
+    pub(crate) fn send(&self, intent: Intent) {
+        self.is_superseded.store(true, SeqCst);
+        let _ = self.sender.send(Message::Intent(intent));
+    }
+
+    pub(crate) fn announce_snapshot(&self) {
+        let _ = self.sender.send(Message::NewSnapshot);
+    }
+
+    pub(crate) fn close(&self) {
+        let _ = self.sender.send(Message::Close);
+    }
+}
+
+impl DeskInbox {
+    /// Starts answering, from the outbox's snapshot.
+    pub(crate) fn start(self, outbox: Outbox) -> Result<JoinHandle<()>, Failure> {
+        let pool = rayon::ThreadPoolBuilder::new().thread_name(|_| "search".into());
+        let pool = pool.build().map_err(no_thread)?;
+        let run = move || self.run(&pool, &outbox);
+        thread::Builder::new().name("desk".into()).spawn(run).map_err(no_thread)
+    }
+
+    fn run(&self, pool: &rayon::ThreadPool, outbox: &Outbox) {
+        let mut desk = Desk::new();
+        let mut is_open = true;
+        while is_open && let Ok(first) = self.receiver.recv() {
+            self.is_superseded.store(false, SeqCst);
+            desk.show(outbox.snapshot.load_full());
+            for message in std::iter::once(first).chain(self.receiver.try_iter()) {
+                match message {
+                    Message::Intent(intent) => desk.apply(intent),
+                    Message::NewSnapshot => desk.show(outbox.snapshot.load_full()),
+                    Message::Close => is_open = false,
+                }
+            }
+            // Only a new intent stops the first screen, or loading would starve it. Work stops
+            // only while a message waits, so the loop always comes round to finish it.
+            let has_news = || !self.receiver.is_empty();
+            let is_superseded = || self.is_superseded.load(SeqCst) && has_news();
+            outbox.send(pool.install(|| desk.answer(&is_superseded)));
+            if is_open {
+                outbox.send(pool.install(|| desk.count(&has_news)));
+            }
+        }
+    }
+}

@@ -1,0 +1,27 @@
+//! The loader's errors, in the deal's terms.
+
+use briefcase_deal::{Failure, Problem, Status};
+use briefcase_loader::{Error, ErrorKind};
+
+/// What to tell the user of a request that failed.
+pub fn failure(error: &Error) -> Failure {
+    let mut failure = Failure::new(error.to_string(), error.hint());
+    failure.needs_password = is_refusal(error);
+    failure
+}
+
+pub(crate) fn is_refusal(error: &Error) -> bool {
+    matches!(error.kind(), ErrorKind::LoginRefused | ErrorKind::PasswordNeeded)
+}
+
+/// Why a file could not be fetched. Only its size is held against it for good.
+pub(crate) fn problem(error: &Error) -> Problem {
+    match error.kind() {
+        ErrorKind::TooLarge => Problem::lasting(Status::TooLarge, error.reason()),
+        _ => Problem::passing(Status::Failed, error.reason()),
+    }
+}
+
+pub(crate) fn no_thread(error: impl std::fmt::Display) -> Failure {
+    Failure::new(format!("cannot start a thread ({error})"), "close other programs and try again")
+}

@@ -1,0 +1,139 @@
+//! What is kept in the cache, and the thread that writes it in order.
+
+use std::sync::Arc;
+use std::thread::{self, JoinHandle};
+use std::time::UNIX_EPOCH;
+
+use ahash::AHashMap;
+use briefcase_cache::{Cache, Entry, Folder};
+use briefcase_deal::{Deal, DocPath, Event, Failure, File, Outcome, Stamp};
+use briefcase_watcher::Tree;
+use bytes::Bytes;
+use crossbeam::channel::{self, Sender};
+use rayon::prelude::*;
+
+use crate::failure::no_thread;
+use crate::outbox::Outbox;
+use crate::server::listed_file;
+
+/// An entry holds an outcome's sections and then, for a PDF, the file itself.
+const ORIGINAL: usize = Outcome::SECTIONS;
+
+pub(crate) enum Order {
+    Store { file: File, outcome: Outcome, original: Bytes },
+    Forget(DocPath),
+    Move { from: DocPath, to: File },
+    Confirm(Tree),
+    ForgetAll,
+}
+
+/// One folder's cache. Dropping it waits until all orders have been carried out.
+pub(crate) struct Keeper {
+    folder: Arc<Folder>,
+    orders: Option<Sender<Order>>,
+    thread: Option<JoinHandle<()>>,
+}
+
+impl Keeper {
+    pub(crate) fn start(cache: Cache, place: String, outbox: Outbox) -> Result<Self, Failure> {
+        let folder = Arc::new(cache.folder(&place));
+        let (orders, inbox) = channel::unbounded();
+        let writing = folder.clone();
+        let write = move || {
+            let mut has_warned = false;
+            for order in inbox {
+                if let Err(error) = carry_out(order, &cache, &place, &writing)
+                    && !std::mem::replace(&mut has_warned, true)
+                {
+                    let message = format!("not all of this folder is kept for offline use: {error}");
+                    outbox.send([Event::Warning(Failure::new(message, error.hint()))]);
+                }
+            }
+        };
+        let thread = thread::Builder::new().name("cache".into()).spawn(write).map_err(no_thread)?;
+        Ok(Self { folder, orders: Some(orders), thread: Some(thread) })
+    }
+
+    pub(crate) fn order(&self, order: Order) {
+        if let Some(orders) = &self.orders {
+            let _ = orders.send(order);
+        }
+    }
+
+    pub(crate) fn folder(&self) -> Arc<Folder> {
+        self.folder.clone()
+    }
+
+    /// Shows `deal` the folder as last seen, and gives the tree that was last confirmed.
+    pub(crate) fn restore(&self, deal: &mut Deal) -> Option<Tree> {
+        let tree = self.folder.confirmation().and_then(|confirmation| {
+            let tree = Tree::from_bytes(&confirmation.listing)?;
+            let time = confirmation.time.duration_since(UNIX_EPOCH).unwrap_or_default();
+            deal.set_last_confirmed(time.as_secs());
+            Some(tree)
+        });
+        let entries = self.folder.entries();
+        let outcomes: Vec<_> = entries.par_iter().map(outcome_of).collect();
+        let mut unread: AHashMap<_, _> = tree.iter().flat_map(Tree::files).collect();
+        for (entry, outcome) in entries.iter().zip(outcomes) {
+            unread.remove(entry.path());
+            let briefcase_cache::Stamp { size, written, changed, file_id } = entry.stamp();
+            let file = File::new(entry.path(), Stamp { size, written, changed, file_id });
+            deal.restore(file, outcome, entry.producer() != Outcome::VERSION);
+        }
+        for (path, file) in unread {
+            deal.restore(listed_file(path, file), None, false);
+        }
+        tree
+    }
+}
+
+impl Drop for Keeper {
+    fn drop(&mut self) {
+        self.orders = None;
+        let _ = self.thread.take().map(JoinHandle::join);
+    }
+}
+
+/// The name under which the cache keeps the folder at `location`.
+pub fn cache_name(location: &briefcase_loader::Location) -> String {
+    location.absolute().to_string()
+}
+
+/// The bytes of a PDF, if the cache holds this version of it.
+pub(crate) fn original(folder: &Folder, file: &File) -> Option<Bytes> {
+    let entry = folder.get(file.path.as_str()).filter(|entry| entry.stamp() == stamp_of(file))?;
+    entry.section(ORIGINAL).filter(|bytes| !bytes.is_empty())
+}
+
+fn outcome_of(entry: &Entry) -> Option<Outcome> {
+    let sections = (0..Outcome::SECTIONS).map(|index| entry.section(index));
+    Outcome::from_sections(sections.collect::<Option<Vec<_>>>()?.try_into().ok()?)
+}
+
+fn carry_out(
+    order: Order,
+    cache: &Cache,
+    place: &str,
+    folder: &Folder,
+) -> Result<(), briefcase_cache::Error> {
+    match order {
+        Order::Store { file, outcome, original } => {
+            let sections = outcome.to_sections();
+            let sections: Vec<&[u8]> = sections.iter().chain([&original]).map(AsRef::as_ref).collect();
+            folder.put(file.path.as_str(), stamp_of(&file), Outcome::VERSION, &sections)
+        }
+        Order::Forget(path) => folder.remove(path.as_str()),
+        Order::Move { from, to } => folder.rename(from.as_str(), to.path.as_str(), stamp_of(&to)),
+        Order::Confirm(tree) => {
+            let volume = tree.volume().unwrap_or_default();
+            folder.confirm(&volume.0.to_le_bytes(), &tree.to_bytes())
+        }
+        Order::ForgetAll => cache.forget(place).map(drop),
+    }
+}
+
+fn stamp_of(file: &File) -> briefcase_cache::Stamp {
+    let Stamp { size, written, changed, file_id } = file.stamp;
+    briefcase_cache::Stamp { size, written, changed, file_id }
+}

@@ -1,0 +1,81 @@
+//! The client's handle on an open folder.
+
+use std::sync::Arc;
+use std::thread::{self, JoinHandle};
+
+use arc_swap::ArcSwap;
+use briefcase_deal::{Deal, Event, Intent, Snapshot};
+use crossbeam::channel::{self, Receiver, Sender};
+
+use crate::desk::{self, DeskHandle};
+use crate::failure::no_thread;
+use crate::outbox::Outbox;
+use crate::server::{self, Message};
+use crate::{Options, Source};
+
+/// An open folder. Dropping it cancels its work without waiting.
+pub struct Library {
+    snapshot: Arc<ArcSwap<Snapshot>>,
+    events: Receiver<Event>,
+    server: Sender<Message>,
+    desk: DeskHandle,
+    thread: Option<JoinHandle<()>>,
+}
+
+impl Library {
+    /// Starts to open `source`, and returns at once. If it cannot be opened, the snapshot's phase
+    /// and an [`Event::Failed`] say why.
+    pub fn open(source: Source, options: Options) -> Self {
+        let mut deal = Deal::new(&server::name_of(&source));
+        let snapshot = Arc::new(ArcSwap::new(deal.snapshot()));
+        let (sender, events) = channel::unbounded();
+        let outbox = Outbox { snapshot: snapshot.clone(), events: sender, wake: options.wake.clone() };
+        let (server, inbox) = channel::unbounded();
+        let (desk, desk_inbox) = desk::channel();
+        let wiring = server::Wiring {
+            outbox: outbox.clone(),
+            sender: server.clone(),
+            inbox,
+            desk: desk.clone(),
+            desk_inbox,
+        };
+        let run = move || server::run(deal, source, &options, wiring);
+        let thread = thread::Builder::new().name("server".into()).spawn(run);
+        let thread = thread.map_err(|error| outbox.send([Event::Failed(no_thread(error))])).ok();
+        Self { snapshot, events, server, desk, thread }
+    }
+
+    /// The folder now.
+    pub fn snapshot(&self) -> Arc<Snapshot> {
+        self.snapshot.load_full()
+    }
+
+    /// The events, in order. They are kept until they are read.
+    pub fn events(&self) -> &Receiver<Event> {
+        &self.events
+    }
+
+    /// Passes an intent on.
+    pub fn send(&self, intent: Intent) {
+        if briefcase_deal::Desk::takes(&intent) {
+            self.desk.send(intent.clone());
+        }
+        let _ = self.server.send(Message::Intent(intent));
+    }
+
+    /// Cancels all work, and waits until the cache is written and the workers have ended. Live
+    /// queries that have not been answered yet are answered first. Gives the remaining events.
+    pub fn close(mut self) -> Vec<Event> {
+        let _ = self.server.send(Message::Close);
+        if let Some(thread) = self.thread.take() {
+            let _ = thread.join();
+        }
+        self.events.try_iter().collect()
+    }
+}
+
+impl Drop for Library {
+    fn drop(&mut self) {
+        let _ = self.server.send(Message::Close);
+    }
+}

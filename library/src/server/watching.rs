@@ -1,0 +1,116 @@
+//! Tells the deal what the watcher and the link report.
+
+use briefcase_deal::{File, Link, Stamp};
+use briefcase_loader::{Error, ErrorKind, LinkState, Location};
+use briefcase_watcher::{Change, Event};
+
+use super::{Alarm, FIRST_RETRY, Server, Subject};
+use crate::failure::{failure, is_refusal};
+use crate::keeper::Order;
+
+pub(crate) fn listed_file(path: &str, listed: &briefcase_watcher::File) -> File {
+    let briefcase_loader::Stamp { size, modified, changed } = listed.stamp;
+    let stamp = Stamp { size, written: modified, changed, file_id: listed.id.unwrap_or(0) };
+    let mut file = File::new(path, stamp);
+    file.is_archived = listed.offline;
+    file
+}
+
+impl Server<'_> {
+    pub(super) fn watched(&mut self, event: Event) {
+        if self.watcher.is_none() {
+            return;
+        }
+        match event {
+            Event::Changes(changes) => {
+                self.answered();
+                self.retry_after = FIRST_RETRY;
+                changes.into_iter().for_each(|change| self.apply(change));
+            }
+            Event::Unchanged(paths) => {
+                self.answered();
+                let Some(known) = &self.known else { return };
+                let files = paths.iter().filter_map(|path| Some(listed_file(path, known.get(path)?)));
+                files.for_each(|file| self.deal.found(file));
+            }
+            Event::Listed => {
+                self.answered();
+                self.deal.listed();
+            }
+            Event::Confirmed(tree) => self.keep(Order::Confirm(tree)),
+            Event::Unlisted { path, error } => self.unlisted(&path, &error),
+            Event::Relisted { path } => self.deal.folder_recovered(&path),
+            Event::Offline(_) => self.link_lost(),
+            Event::Online => {
+                self.deal.folder_recovered("");
+                self.link_found();
+            }
+            Event::Failed { error, offline } => self.root_failed(&error, offline),
+            _ => {}
+        }
+    }
+
+    /// A watcher that runs once ends before the reads do, so the loader is heard too.
+    pub(super) fn link_changed(&mut self, state: LinkState) {
+        match state {
+            _ if self.options.watch || !self.has_answered => {}
+            LinkState::Online => self.link_found(),
+            LinkState::Offline(_) => self.link_lost(),
+            _ => {}
+        }
+    }
+
+    pub(super) fn link_lost(&mut self) {
+        self.deal.set_link(Link::Offline);
+        self.set_alarm(Alarm::GiveUp, self.options.patience);
+    }
+
+    pub(super) fn link_found(&mut self) {
+        self.alarms.remove(&Alarm::GiveUp);
+        self.deal.set_link(Link::Online);
+        self.resume();
+    }
+
+    fn answered(&mut self) {
+        if !std::mem::replace(&mut self.has_answered, true) {
+            self.link_found();
+        }
+    }
+
+    fn apply(&mut self, change: Change) {
+        match change {
+            Change::Added { path, file } | Change::Modified { path, file } => {
+                self.deal.found(listed_file(&path, &file));
+            }
+            Change::Removed { path } => self.deal.removed(&path.into()),
+            Change::Renamed { from, path, file } => {
+                self.deal.renamed(&from.into(), listed_file(&path, &file));
+            }
+        }
+    }
+
+    fn unlisted(&mut self, folder: &str, error: &Error) {
+        self.deal.folder_failed(folder, error.reason(), error.kind() == ErrorKind::Denied);
+    }
+
+    fn root_failed(&mut self, error: &Error, is_offline: bool) {
+        if is_offline && self.has_answered {
+            self.link_lost();
+        } else if is_offline && self.deal.snapshot().counts.documents() > 0 {
+            self.outbox.send([briefcase_deal::Event::Warning(failure(error))]);
+            self.deal.work_offline();
+        } else if self.has_answered && !is_refusal(error) {
+            self.unlisted("", error);
+        } else if self.subject == Subject::Unknown && error.kind() == ErrorKind::NotAFolder {
+            self.turn_to_file();
+        } else {
+            // A path can be missing because its drive is; only a server's word is final.
+            let is_on_server = matches!(self.loader.location(), Location::Smb(_));
+            if error.kind() == ErrorKind::Denied || (error.kind() == ErrorKind::NotFound && is_on_server) {
+                self.keep(Order::ForgetAll);
+            }
+            self.watcher = None;
+            self.deal.fail(failure(error));
+        }
+    }
+}

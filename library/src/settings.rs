@@ -1,0 +1,169 @@
+//! Settings from the machine's policy and the environment.
+
+use std::num::NonZero;
+use std::time::Duration;
+
+use briefcase_cache::Limits;
+use briefcase_deal::Failure;
+use briefcase_loader::RouteChoice;
+
+const DAY: u64 = 24 * 60 * 60;
+
+/// What the user and the administrator have set.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Settings {
+    /// Whether a mapped drive may move to the built-in SMB client.
+    pub route: RouteChoice,
+    /// The most reads at once; by default it follows the measured latency.
+    pub parallel_reads: Option<usize>,
+    /// Whether change notifications are used beside polling.
+    pub hints: bool,
+    /// Whether anything may be cached.
+    pub may_cache: bool,
+    /// How much is cached, and for how long.
+    pub cache_limits: Limits,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            route: RouteChoice::Auto,
+            parallel_reads: None,
+            hints: true,
+            may_cache: true,
+            cache_limits: Limits::default(),
+        }
+    }
+}
+
+impl Settings {
+    /// Reads each setting from the machine's policy, or else from `BRIEFCASE_<NAME>`.
+    ///
+    /// # Errors
+    /// A value that is not allowed is an error, so that a mistyped policy is never ignored.
+    pub fn load() -> Result<Self, Failure> {
+        let policy = policy::read()?;
+        Self::from_values(|name| {
+            policy(name).or_else(|| std::env::var(format!("BRIEFCASE_{name}")).ok())
+        })
+    }
+
+    fn from_values(value_of: impl Fn(&str) -> Option<String>) -> Result<Self, Failure> {
+        let values = Values(&value_of);
+        let mut settings = Self::default();
+        if let Some(route) = values.get("ROUTE", "auto or os", route)? {
+            settings.route = route;
+        }
+        settings.parallel_reads = values.count("PARALLEL_READS")?.map(|count| count as usize);
+        settings.hints = values.switch("HINTS")?.unwrap_or(settings.hints);
+        settings.may_cache = values.switch("CACHE")?.unwrap_or(settings.may_cache);
+        if let Some(megabytes) = values.count("CACHE_MAX_MB")? {
+            settings.cache_limits.max_bytes = u64::from(megabytes) << 20;
+        }
+        if let Some(days) = values.count("CACHE_MAX_DAYS")? {
+            settings.cache_limits.max_age = Duration::from_secs(u64::from(days) * DAY);
+        }
+        Ok(settings)
+    }
+}
+
+fn route(value: &str) -> Option<RouteChoice> {
+    match value {
+        "auto" => Some(RouteChoice::Auto),
+        "os" => Some(RouteChoice::Os),
+        _ => None,
+    }
+}
+
+struct Values<'a>(&'a dyn Fn(&str) -> Option<String>);
+
+impl Values<'_> {
+    fn get<T>(
+        &self,
+        name: &str,
+        allowed: &str,
+        parse: impl Fn(&str) -> Option<T>,
+    ) -> Result<Option<T>, Failure> {
+        let value = self.0(name).map(|value| value.trim().to_ascii_lowercase());
+        let Some(value) = value.filter(|value| !value.is_empty()) else { return Ok(None) };
+        parse(&value).map(Some).ok_or_else(|| {
+            let hint = format!("set it to {allowed}, in the machine's policy or BRIEFCASE_{name}");
+            Failure::new(format!("the setting {name} cannot be {value:?}"), hint)
+        })
+    }
+
+    fn count(&self, name: &str) -> Result<Option<u32>, Failure> {
+        self.get(name, "a whole number above 0", |value| value.parse().ok().map(NonZero::get))
+    }
+
+    fn switch(&self, name: &str) -> Result<Option<bool>, Failure> {
+        self.get(name, "on or off", |value| match value {
+            "on" | "1" | "true" => Some(true),
+            "off" | "0" | "false" => Some(false),
+            _ => None,
+        })
+    }
+}
+
+#[cfg(windows)]
+mod policy {
+    use windows_registry::{CURRENT_USER, LOCAL_MACHINE};
+
+    const KEY: &str = r"SOFTWARE\Policies\Briefcase";
+
+    pub(super) fn read() -> Result<impl Fn(&str) -> Option<String>, super::Failure> {
+        let keys = [LOCAL_MACHINE, CURRENT_USER].map(|root| root.open(KEY).ok());
+        Ok(move |name: &str| {
+            keys.iter().flatten().find_map(|key| {
+                key.get_string(name).ok().or_else(|| Some(key.get_u32(name).ok()?.to_string()))
+            })
+        })
+    }
+}
+
+#[cfg(not(windows))]
+mod policy {
+    use super::Failure;
+
+    const FILE: &str = "/etc/briefcase/policy.conf";
+
+    pub(super) fn read() -> Result<impl Fn(&str) -> Option<String>, Failure> {
+        let text = match std::fs::read_to_string(FILE) {
+            Err(error) if error.kind() == std::io::ErrorKind::NotFound => String::new(),
+            read => read.map_err(|error| {
+                Failure::new(format!("cannot read {FILE} ({error})"), "ask your administrator")
+            })?,
+        };
+        Ok(move |name: &str| {
+            let mut pairs = text.lines().filter_map(|line| line.split_once('='));
+            let (_, value) = pairs.find(|(key, _)| key.trim().eq_ignore_ascii_case(name))?;
+            Some(value.to_owned())
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn settings(values: &[(&str, &str)]) -> Result<Settings, Failure> {
+        Settings::from_values(|name| {
+            values.iter().find(|(key, _)| *key == name).map(|(_, value)| (*value).to_owned())
+        })
+    }
+
+    #[test]
+    fn values_are_read_whatever_their_case_and_spacing() {
+        let read = settings(&[("ROUTE", " OS\r"), ("CACHE", "0"), ("CACHE_MAX_DAYS", "2")]).unwrap();
+        assert_eq!((read.route, read.may_cache), (RouteChoice::Os, false));
+        assert_eq!(read.cache_limits.max_age.as_secs(), 2 * DAY);
+        assert_eq!(settings(&[("HINTS", "")]), Ok(Settings::default()));
+    }
+
+    #[test]
+    fn a_wrong_value_is_named() {
+        let failure = settings(&[("PARALLEL_READS", "0")]).unwrap_err();
+        assert_eq!(failure.message, r#"the setting PARALLEL_READS cannot be "0""#);
+    }
+}

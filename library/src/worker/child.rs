@@ -1,0 +1,77 @@
+//! What a worker does.
+
+use std::io::{self, BufWriter};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::{process, thread};
+
+use briefcase_deal::{Outcome, PageImage, Problem, Status};
+use bytes::Bytes;
+use crossbeam::channel;
+use serde::{Deserialize, Serialize};
+
+use super::{frame, limit};
+
+/// Deeply nested files need more than a thread's usual stack.
+const STACK_SIZE: usize = 64 << 20;
+
+/// The first section of a request; the second is the file.
+#[derive(Serialize, Deserialize)]
+pub(crate) enum Request {
+    Parse { name: String },
+    Render { page: usize, width: u32 },
+}
+
+/// Serves the [`Library`](crate::Library) that started this process, and ends with it.
+///
+/// A program calls this when it is run as [`Options::worker`](crate::Options::worker) says.
+pub fn run_worker() -> ! {
+    limit::restrain();
+    let (sender, requests) = channel::unbounded::<Vec<Bytes>>();
+    let work = move || {
+        let mut output = BufWriter::new(io::stdout().lock());
+        for request in requests {
+            let Some(reply) = answer(&request) else { break };
+            let sections: Vec<&[u8]> = reply.iter().map(AsRef::as_ref).collect();
+            if frame::write(&mut output, &sections).is_err() {
+                break;
+            }
+        }
+        process::exit(1)
+    };
+    // This thread only listens, so the process ends with its parent even while a parser hangs.
+    if thread::Builder::new().stack_size(STACK_SIZE).spawn(work).is_ok() {
+        let mut input = io::stdin().lock();
+        while frame::read(&mut input).is_ok_and(|request| sender.send(request).is_ok()) {}
+    }
+    process::exit(0)
+}
+
+fn answer(request: &[Bytes]) -> Option<Vec<Bytes>> {
+    let [request, file] = request else { return None };
+    Some(match postcard::from_bytes(request).ok()? {
+        Request::Parse { name } => parse(&name, file).to_sections().into(),
+        Request::Render { page, width } => {
+            let (size, pixels) = match render(file, page, width) {
+                Ok(image) => (Ok((image.width, image.height)), Bytes::from_owner(image.rgba)),
+                Err(problem) => (Err(problem), Bytes::new()),
+            };
+            vec![postcard::to_stdvec(&size).ok()?.into(), pixels]
+        }
+    })
+}
+
+/// Parses in this process. A panic costs only the file.
+pub(crate) fn parse(name: &str, file: &[u8]) -> Outcome {
+    catch_unwind(|| Outcome::read(name, file)).unwrap_or_else(|_| crashed().into())
+}
+
+/// Draws a PDF's page in this process. A panic costs only the page.
+pub(crate) fn render(file: &Bytes, page: usize, width: u32) -> Result<PageImage, Problem> {
+    let draw = || briefcase_parser::render_page(file, page, width);
+    let image = catch_unwind(AssertUnwindSafe(draw)).map_err(|_| crashed())??;
+    Ok(PageImage { width: image.width, height: image.height, rgba: image.rgba.into() })
+}
+
+pub(super) fn crashed() -> Problem {
+    Problem::lasting(Status::Failed, "it is damaged in a way that stopped the reader")
+}

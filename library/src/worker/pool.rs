@@ -1,0 +1,110 @@
+//! A few workers, each driven by a thread of its own.
+
+use std::sync::Arc;
+use std::thread::{self, JoinHandle};
+
+use briefcase_deal::{Outcome, PageImage, Problem, Status};
+use bytes::Bytes;
+use crossbeam::channel::{self, Receiver, Sender, select};
+
+use super::child::{Request, crashed};
+use super::process::{Process, WorkerCommand};
+use crate::lanes::{Lanes, Urgency};
+
+const MAX_WORKERS: usize = 8;
+
+type Task = Box<dyn FnOnce(&mut Worker) + Send>;
+
+/// Takes work for the worker processes. A clone shares them.
+#[derive(Clone)]
+pub(crate) struct Workers {
+    tasks: Arc<Lanes<Task>>,
+    /// One message for each task.
+    bell: Sender<()>,
+}
+
+/// Dropping it kills and reaps the workers.
+pub(crate) struct Reaper {
+    close: Option<Sender<()>>,
+    threads: Vec<JoinHandle<()>>,
+}
+
+impl Workers {
+    /// Starts every process before it returns. A process started later would inherit the files
+    /// that are being read, and on a slow mount closing each of those takes round trips.
+    pub(crate) fn start(command: &WorkerCommand, cores: usize) -> std::io::Result<(Self, Reaper)> {
+        let (bell, rung) = channel::unbounded();
+        let (close, closed) = channel::bounded(0);
+        let workers = Self { tasks: Arc::default(), bell };
+        let mut reaper = Reaper { close: Some(close), threads: Vec::new() };
+        // With two, one that hangs does not hold up the rest.
+        for _ in 0..cores.clamp(2, MAX_WORKERS) {
+            let (command, closed) = (command.clone(), closed.clone());
+            let worker = Worker { process: Process::start(&command).ok(), command, closed };
+            let (tasks, rung) = (workers.tasks.clone(), rung.clone());
+            let thread = thread::Builder::new().name("worker".into());
+            reaper.threads.push(thread.spawn(move || worker.serve(&tasks, &rung))?);
+        }
+        Ok((workers, reaper))
+    }
+
+    pub(crate) fn submit(&self, urgency: Urgency, task: impl FnOnce(&mut Worker) + Send + 'static) {
+        self.tasks.push(urgency, Box::new(task));
+        let _ = self.bell.send(());
+    }
+
+    /// The tasks that wait for a worker.
+    pub(crate) fn queue(&self) -> &Lanes<Task> {
+        &self.tasks
+    }
+}
+
+impl Drop for Reaper {
+    fn drop(&mut self) {
+        self.close = None;
+        self.threads.drain(..).for_each(|thread| drop(thread.join()));
+    }
+}
+
+/// One worker process, replaced whenever it fails.
+pub(crate) struct Worker {
+    command: WorkerCommand,
+    process: Option<Process>,
+    closed: Receiver<()>,
+}
+
+impl Worker {
+    pub(crate) fn parse(&mut self, name: &str, file: &[u8]) -> Outcome {
+        let reply = self.call(&Request::Parse { name: name.to_owned() }, file);
+        let decode = |reply: Vec<_>| Outcome::from_sections(reply.try_into().ok()?);
+        reply.and_then(|reply| decode(reply).ok_or_else(crashed)).unwrap_or_else(Outcome::from)
+    }
+
+    pub(crate) fn render(&mut self, file: &[u8], page: usize, width: u32) -> Result<PageImage, Problem> {
+        let reply = self.call(&Request::Render { page, width }, file)?;
+        let [size, pixels] = &reply[..] else { return Err(crashed()) };
+        let size: Result<(u32, u32), Problem> = postcard::from_bytes(size).map_err(|_| crashed())?;
+        let (width, height) = size?;
+        let is_whole = pixels.len() as u128 == u128::from(width) * u128::from(height) * 4;
+        is_whole.then(|| PageImage { width, height, rgba: pixels[..].into() }).ok_or_else(crashed)
+    }
+
+    fn serve(mut self, tasks: &Lanes<Task>, rung: &Receiver<()>) {
+        let closed = self.closed.clone();
+        while select! { recv(closed) -> _ => false, recv(rung) -> ring => ring.is_ok() } {
+            if let Some(task) = tasks.pop() {
+                task(&mut self);
+            }
+        }
+    }
+
+    fn call(&mut self, request: &Request, file: &[u8]) -> Result<Vec<Bytes>, Problem> {
+        let running = self.process.take().and_then(|mut old| old.is_running().then_some(old));
+        let mut process = running.map_or_else(|| Process::start(&self.command), Ok).map_err(|error| {
+            Problem::passing(Status::Failed, format!("the reader could not be started: {error}"))
+        })?;
+        let reply = process.call(request, file, &self.closed)?;
+        self.process = Some(process);
+        Ok(reply)
+    }
+}

@@ -1,0 +1,104 @@
+//! One worker process, seen from its parent.
+
+use std::ffi::OsString;
+use std::io::{self, BufReader, BufWriter};
+use std::path::PathBuf;
+use std::process::{Child, ChildStdin, Command, Stdio};
+use std::thread;
+use std::time::Duration;
+
+use briefcase_deal::{Problem, Status};
+use bytes::Bytes;
+use crossbeam::channel::{self, Receiver, select};
+
+use super::child::{Request, crashed};
+use super::frame;
+
+const TIME_LIMIT: Duration = Duration::from_secs(30);
+/// A large file gets a further second for each of these.
+const BYTES_PER_SECOND: usize = 1 << 20;
+
+/// How to start a worker: a program and arguments that lead to [`run_worker`](crate::run_worker).
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct WorkerCommand {
+    /// The program.
+    pub program: PathBuf,
+    /// Its arguments.
+    pub arguments: Vec<OsString>,
+    /// How long one file may take: 30 s by default, and always a further second for each megabyte.
+    pub time_limit: Duration,
+}
+
+impl WorkerCommand {
+    /// A command with the default time limit.
+    pub fn new(program: impl Into<PathBuf>, arguments: &[&str]) -> Self {
+        let arguments = arguments.iter().map(OsString::from).collect();
+        Self { program: program.into(), arguments, time_limit: TIME_LIMIT }
+    }
+}
+
+/// Dropping it kills and reaps the process.
+pub(super) struct Process {
+    child: Child,
+    input: BufWriter<ChildStdin>,
+    replies: Receiver<Vec<Bytes>>,
+    time_limit: Duration,
+}
+
+impl Process {
+    pub(super) fn start(worker: &WorkerCommand) -> io::Result<Self> {
+        let mut command = Command::new(&worker.program);
+        command.args(&worker.arguments).env_remove(crate::PASSWORD_VARIABLE);
+        // A parser's complaints may quote the document.
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        #[cfg(windows)]
+        {
+            use std::os::windows::process::CommandExt;
+            command.creation_flags(windows_sys::Win32::System::Threading::CREATE_NO_WINDOW);
+        }
+        let mut child = command.spawn()?;
+        let (input, output) =
+            child.stdin.take().zip(child.stdout.take()).ok_or(io::ErrorKind::BrokenPipe)?;
+        let (sender, replies) = channel::bounded(1);
+        let process =
+            Self { child, input: BufWriter::new(input), replies, time_limit: worker.time_limit };
+        thread::Builder::new().name("worker-replies".into()).spawn(move || {
+            let mut output = BufReader::new(output);
+            while frame::read(&mut output).is_ok_and(|reply| sender.send(reply).is_ok()) {}
+        })?;
+        Ok(process)
+    }
+
+    pub(super) fn is_running(&mut self) -> bool {
+        matches!(self.child.try_wait(), Ok(None))
+    }
+
+    /// Sends a request and waits for the reply. After an error the process is of no further use.
+    pub(super) fn call(
+        &mut self,
+        request: &Request,
+        file: &[u8],
+        closed: &Receiver<()>,
+    ) -> Result<Vec<Bytes>, Problem> {
+        let request = postcard::to_stdvec(request).map_err(|_| crashed())?;
+        frame::write(&mut self.input, &[&request, file]).map_err(|_| crashed())?;
+        let limit = self.time_limit + Duration::from_secs((file.len() / BYTES_PER_SECOND) as u64);
+        select! {
+            recv(self.replies) -> reply => reply.map_err(|_| crashed()),
+            recv(closed) -> _ => Err(Problem::passing(Status::Failed, "the folder was closed")),
+            // An overloaded machine looks the same, so this is not held against the file for good.
+            default(limit) => {
+                let reason = format!("reading it took more than {} seconds", limit.as_secs());
+                Err(Problem::passing(Status::TooLarge, reason))
+            }
+        }
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
