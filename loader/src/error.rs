@@ -98,11 +98,24 @@ pub struct Error {
     cause: Cow<'static, str>,
     context: Option<(&'static str, String)>,
     source: Option<Arc<io::Error>>,
+    /// The NT status that a server gave, or zero.
+    #[cfg_attr(not(feature = "smb"), allow(dead_code))]
+    status: u32,
 }
 
 impl Error {
     pub(crate) fn new(kind: ErrorKind, cause: impl Into<Cow<'static, str>>) -> Self {
-        Self { kind, cause: cause.into(), context: None, source: None }
+        Self { kind, cause: cause.into(), context: None, source: None, status: 0 }
+    }
+
+    #[cfg(feature = "smb")]
+    pub(crate) fn with_status(self, status: u32) -> Self {
+        Self { status, ..self }
+    }
+
+    #[cfg(feature = "smb")]
+    pub(crate) fn status(&self) -> u32 {
+        self.status
     }
 
     /// Says what was being done, unless that is already known.

@@ -31,6 +31,7 @@
 
 mod call;
 mod contents;
+pub mod copy;
 mod core;
 mod entry;
 mod error;
@@ -40,13 +41,20 @@ mod loader;
 mod location;
 mod memory;
 mod names;
+#[cfg(any(windows, feature = "smb"))]
+mod nt;
 mod options;
 mod os;
 mod queue;
 mod request;
+mod resolve;
 mod route;
+#[cfg(feature = "smb")]
+mod smb;
 mod stats;
 mod sync;
+#[cfg(feature = "smb")]
+mod upgrade;
 mod walk;
 mod watch;
 mod write;

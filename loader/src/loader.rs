@@ -6,7 +6,9 @@ use crate::{
     Contents, ErrorKind, LinkState, Listing, Location, Memory, OpenFile, Options, Priority, Read,
     Result, Stats, Ticket,
     core::{Core, Order},
+    link::Link,
     os::Os,
+    route::Route,
     sync::lock,
 };
 
@@ -49,13 +51,10 @@ impl Loader {
     /// Opens a folder without waiting for it. A missing folder, a dead server or a refused login
     /// fails the first request, within 10 s.
     pub fn open(location: &Location, options: Options) -> Result<Self> {
-        let core = match location {
-            Location::Path(path) => {
-                let route = |_: &_| Ok(Arc::new(Os::new(path)) as _);
-                Core::start(location.clone(), &options, LinkState::Online, route)
-            }
-            Location::Smb(_) => Err(ErrorKind::Unsupported.into()),
-        };
+        let first =
+            if location.as_path().is_some() { LinkState::Online } else { LinkState::Connecting };
+        let core =
+            Core::start(location.clone(), &options, first, |link| route(location, &options, link));
         core.map(Self::new).map_err(|error| error.during("open", location))
     }
 
@@ -152,7 +151,7 @@ impl Loader {
             move |core, call, path, reservation| {
                 core.retry(call, || {
                     core.count(|counts| counts.reads += 1);
-                    let mut handle = core.route.open(call, path)?;
+                    let mut handle = core.route.clone().open(call, path)?;
                     let size_hint = read.size_hint;
                     let result =
                         steps(&mut OpenFile { core, handle: &mut *handle, reservation, size_hint });
@@ -198,6 +197,39 @@ impl Loader {
     pub fn close(&self) {
         self.core.close();
     }
+}
+
+#[cfg(feature = "smb")]
+fn route(location: &Location, options: &Options, link: &Arc<Link>) -> Result<Arc<dyn Route>> {
+    use crate::{
+        RouteChoice,
+        smb::{Account, Smb},
+        upgrade::Upgrade,
+    };
+
+    let (password, link) = (options.password.clone(), link.clone());
+    Ok(match location {
+        Location::Smb(share) => {
+            let account = Account::new(share, password, false);
+            Arc::new(Smb::new(share, account, move |error| link.lost(error)))
+        }
+        Location::Path(path) if options.route == RouteChoice::Os => Arc::new(Os::new(path)),
+        Location::Path(path) => {
+            let location = location.absolute();
+            Upgrade::start(Arc::new(Os::new(path)), move || {
+                let share = location.share()?;
+                // The system's own connection may be encrypted by policy, so this is no weaker.
+                let account = Account::new(&share, password, true);
+                Some((share, account))
+            })?
+        }
+    })
+}
+
+#[cfg(not(feature = "smb"))]
+fn route(location: &Location, _: &Options, _: &Arc<Link>) -> Result<Arc<dyn Route>> {
+    let lacking = || crate::Error::new(ErrorKind::Unsupported, "this build has no SMB client");
+    Ok(Arc::new(Os::new(location.as_path().ok_or_else(lacking)?)))
 }
 
 fn order(read: &Read, reserve: u64) -> Order {

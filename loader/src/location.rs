@@ -102,7 +102,7 @@ impl Location {
 }
 
 impl Share {
-    fn from_url(text: &str) -> Result<Self> {
+    pub(crate) fn from_url(text: &str) -> Result<Self> {
         let (authority, path) = text.split_once('/').unwrap_or((text, ""));
         let (account, server) = authority.rsplit_once('@').unwrap_or(("", authority));
         if account.contains(':') {

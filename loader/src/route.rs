@@ -7,6 +7,11 @@ use std::{io, ops::Range, sync::Arc};
 
 use crate::{Hint, Listing, Read, Result, Stamp, Stats, call::Call, contents::Buffer};
 
+/// The bytes of a file to write, which a retry rewinds.
+pub(crate) trait Source: io::BufRead + io::Seek + Send {}
+
+impl<T: io::BufRead + io::Seek + Send> Source for T {}
+
 /// One file to write.
 pub(crate) struct Put<'a> {
     pub(crate) path: &'a str,
@@ -28,6 +33,12 @@ pub(crate) trait Route: Send + Sync {
     /// How many requests are worth overlapping now.
     fn width(&self) -> usize;
 
+    /// The most requests that may ever overlap.
+    #[cfg(feature = "smb")]
+    fn max_width(&self) -> usize {
+        usize::MAX
+    }
+
     /// Whether `\` and `:` are more than letters in a name.
     fn has_windows_names(&self) -> bool;
 
@@ -35,10 +46,10 @@ pub(crate) trait Route: Send + Sync {
 
     fn read(&self, call: &Arc<Call>, read: &Read) -> Result<(Buffer, Option<Stamp>)>;
 
-    fn open<'a>(&'a self, call: &'a Arc<Call>, path: &'a str) -> Result<Box<dyn Handle + 'a>>;
+    fn open(self: Arc<Self>, call: &Arc<Call>, path: &str) -> Result<Box<dyn Handle>>;
 
     /// Writes a file and returns its length. `NotFound` means that its folder is missing.
-    fn put(&self, call: &Arc<Call>, put: &Put<'_>, source: &mut dyn io::BufRead) -> Result<u64>;
+    fn put(&self, call: &Arc<Call>, put: &Put<'_>, source: &mut dyn Source) -> Result<u64>;
 
     /// Creates one folder. For the empty path, creates the root and all above it.
     fn make_folder(&self, call: &Arc<Call>, path: &str) -> Result<()>;

@@ -13,7 +13,7 @@ use crate::{
     call::Call,
     core::{Core, Order},
     names,
-    route::Put,
+    route::{Put, Source},
     sync::lock,
 };
 
@@ -36,10 +36,6 @@ pub enum WriteMode {
     /// it keeps.
     Replace,
 }
-
-trait Source: BufRead + Seek + Send {}
-
-impl<T: BufRead + Seek + Send> Source for T {}
 
 /// A file to write. Missing folders above it are created when the write finds them missing.
 pub struct Write {
@@ -212,7 +208,7 @@ fn put_with_folders(
     put: &Put<'_>,
     source: &mut dyn Source,
 ) -> Result<u64> {
-    let mut attempt = || {
+    let mut attempt = || -> Result<_> {
         source.rewind()?;
         // Nothing is created until there is data for it.
         source.fill_buf()?;
@@ -220,7 +216,7 @@ fn put_with_folders(
         Ok(core.route.put(call, put, source))
     };
     let began = core.folders.now();
-    match attempt().map_err(|error: Error| error)? {
+    match attempt()? {
         Err(error) if error.kind() == ErrorKind::NotFound => {
             make(core, call, names::split(put.path).0, began)?;
             attempt()?
@@ -236,7 +232,7 @@ fn confirm(core: &Core, call: &Arc<Call>, path: &str, source: &mut dyn Source) -
         Error::new(ErrorKind::AlreadyExists, cause)
     };
     source.rewind()?;
-    let (mut handle, mut at) = (core.route.open(call, path)?, 0);
+    let (mut handle, mut at) = (core.route.clone().open(call, path)?, 0);
     loop {
         let ours = source.fill_buf()?;
         let ours = &ours[..ours.len().min(STREAM_BUFFER)];

@@ -1,7 +1,6 @@
 //! Serves requests from a simulated share, a round trip each, as the SMB route does.
 
 use std::{
-    io,
     ops::Range,
     sync::{Arc, MutexGuard},
 };
@@ -12,7 +11,7 @@ use crate::{
     call::Call,
     contents::Buffer,
     names,
-    route::{Handle, Put, Route, clip},
+    route::{Handle, Put, Route, Source, clip},
     sync::lock,
 };
 
@@ -116,11 +115,11 @@ impl Route for Memory {
         Ok((bytes.to_vec().into(), Some(stamp)))
     }
 
-    fn open<'a>(&'a self, call: &'a Arc<Call>, path: &'a str) -> Result<Box<dyn Handle + 'a>> {
-        Ok(Box::new(Opened { memory: self, call, path, file: None }))
+    fn open(self: Arc<Self>, call: &Arc<Call>, path: &str) -> Result<Box<dyn Handle>> {
+        Ok(Box::new(Opened { memory: self, call: call.clone(), path: path.to_owned(), file: None }))
     }
 
-    fn put(&self, call: &Arc<Call>, put: &Put<'_>, source: &mut dyn io::BufRead) -> Result<u64> {
+    fn put(&self, call: &Arc<Call>, put: &Put<'_>, source: &mut dyn Source) -> Result<u64> {
         let mut bytes = Vec::new();
         source.read_to_end(&mut bytes)?;
         if let Some(staging) = put.staging {
@@ -201,14 +200,14 @@ impl Route for Memory {
     }
 }
 
-struct Opened<'a> {
-    memory: &'a Memory,
-    call: &'a Arc<Call>,
-    path: &'a str,
+struct Opened {
+    memory: Arc<Memory>,
+    call: Arc<Call>,
+    path: String,
     file: Option<(Arc<[u8]>, Stamp)>,
 }
 
-impl Handle for Opened<'_> {
+impl Handle for Opened {
     fn stamp(&mut self) -> Result<Stamp> {
         if self.file.is_none() {
             self.read(&[])?;
@@ -217,10 +216,10 @@ impl Handle for Opened<'_> {
     }
 
     fn read(&mut self, ranges: &[Range<u64>]) -> Result<Vec<Vec<u8>>> {
-        let mut state = self.memory.trip(self.call, self.path)?;
+        let mut state = self.memory.trip(&self.call, &self.path)?;
         let (bytes, stamp) = match &self.file {
             Some(file) => file,
-            None => self.file.insert(state.open(self.path)?),
+            None => self.file.insert(state.open(&self.path)?),
         };
         let ranges = ranges.iter().map(|range| clip(range, stamp.size));
         let pieces: Vec<_> =
@@ -231,7 +230,7 @@ impl Handle for Opened<'_> {
 
     fn finish(&mut self) -> Result<()> {
         let Some((_, stamp)) = self.file.take() else { return Ok(()) };
-        let now = lock(&self.memory.0).tree.get(self.path).map(|node| node.stamp);
+        let now = lock(&self.memory.0).tree.get(&self.path).map(|node| node.stamp);
         if now.is_some_and(|now| now != stamp) { Err(ErrorKind::Changed.into()) } else { Ok(()) }
     }
 }

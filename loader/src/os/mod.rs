@@ -23,7 +23,7 @@ use crate::{
     contents::{Buffer, allocate},
     names,
     queue::CLICK_WIDTH,
-    route::{Handle, Put, Route, clip},
+    route::{Handle, Put, Route, Source, clip},
     sync::lock,
 };
 
@@ -67,7 +67,7 @@ pub(crate) fn classify(error: &io::Error) -> ErrorKind {
 
 impl Os {
     pub(crate) fn new(root: &Path) -> Self {
-        // Listings and reads each get the full width, and a copy has two loaders.
+        // Listings and reads each get the full width.
         let limit = system::descriptor_limit().saturating_sub(SPARE_DESCRIPTORS + CLICK_WIDTH) / 2;
         Self { root: system::root(root), pace: Mutex::new(Pace::new(limit)) }
     }
@@ -108,7 +108,7 @@ fn read_whole(call: &Call, file: &File, read: &Read) -> Result<Vec<u8>> {
     }
 }
 
-fn fill(call: &Call, file: &mut File, put: &Put<'_>, source: &mut dyn io::BufRead) -> Result<u64> {
+fn fill(call: &Call, file: &mut File, put: &Put<'_>, source: &mut dyn Source) -> Result<u64> {
     let mut length = 0;
     loop {
         call.check()?;
@@ -146,6 +146,11 @@ impl Route for Os {
         lock(&self.pace).width()
     }
 
+    #[cfg(feature = "smb")]
+    fn max_width(&self) -> usize {
+        lock(&self.pace).limit
+    }
+
     fn has_windows_names(&self) -> bool {
         cfg!(windows)
     }
@@ -163,13 +168,13 @@ impl Route for Os {
         Ok((bytes.into(), None))
     }
 
-    fn open<'a>(&'a self, call: &'a Arc<Call>, path: &'a str) -> Result<Box<dyn Handle + 'a>> {
+    fn open(self: Arc<Self>, call: &Arc<Call>, path: &str) -> Result<Box<dyn Handle>> {
         let file = Arc::new(self.open_file(path)?);
         call.linger(file.clone());
-        Ok(Box::new(Opened { call, stamp: system::stamp(&file)?, file }))
+        Ok(Box::new(Opened { call: call.clone(), stamp: system::stamp(&file)?, file }))
     }
 
-    fn put(&self, call: &Arc<Call>, put: &Put<'_>, source: &mut dyn io::BufRead) -> Result<u64> {
+    fn put(&self, call: &Arc<Call>, put: &Put<'_>, source: &mut dyn Source) -> Result<u64> {
         let (target, first) = (self.full(put.path), self.full(put.staging.unwrap_or(put.path)));
         let mut file = system::create(&first, put.replace.then_some(&target))?;
         let result = fill(call, &mut file, put, source).and_then(|length| {
@@ -218,13 +223,13 @@ impl Route for Os {
     }
 }
 
-struct Opened<'a> {
-    call: &'a Call,
+struct Opened {
+    call: Arc<Call>,
     file: Arc<File>,
     stamp: Stamp,
 }
 
-impl Handle for Opened<'_> {
+impl Handle for Opened {
     fn stamp(&mut self) -> Result<Stamp> {
         Ok(self.stamp)
     }

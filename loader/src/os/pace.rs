@@ -25,7 +25,7 @@ pub(super) struct Pace {
     pub(super) quickest_open: Option<Duration>,
     quickest_read: Duration,
     ceiling: usize,
-    limit: usize,
+    pub(super) limit: usize,
     /// The start of the present run of reads, its end so far, and its bytes.
     run: Option<(Instant, Instant, u64)>,
     pub(super) bandwidth: Option<u64>,

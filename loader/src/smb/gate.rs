@@ -1,0 +1,282 @@
+//! Which request goes on the link next, given the window and each connection's credits.
+
+use std::{
+    collections::{BTreeMap, HashMap, HashSet},
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use super::{
+    window::{Flight, Window},
+    wire::CREDIT,
+};
+use crate::{Priority, call::Call};
+
+/// How long other requests stay off the link for a click that shows no progress.
+const CLICK_HOLD: Duration = Duration::from_secs(2);
+/// What a frame's headers cost the window, there and back.
+const OVERHEAD: u64 = 512;
+/// The fewest exchanges at once that an overloaded server is cut down to.
+const MIN_EXCHANGES: usize = 4;
+
+/// What an exchange needs.
+#[derive(Clone, Copy)]
+pub(super) struct Demand {
+    /// The connection that its file is open on.
+    pub(super) lane: Option<usize>,
+    /// The payload wanted, of which less may be granted.
+    pub(super) bytes: u64,
+    /// Credits for requests beside the payload.
+    pub(super) credits: u32,
+}
+
+pub(super) struct Allowance {
+    pub(super) lane: usize,
+    pub(super) bytes: u64,
+    pub(super) credits: u32,
+    pub(super) flight: Flight,
+}
+
+/// One connection's credits.
+pub(super) struct Credits {
+    pub(super) free: u32,
+    /// Allowed or spent, and not yet answered.
+    pub(super) out: u32,
+    pub(super) max_io: u64,
+}
+
+impl Credits {
+    pub(super) fn total(&self) -> u32 {
+        self.free.saturating_add(self.out)
+    }
+
+    /// One credit is kept for a keepalive while others are out.
+    pub(super) fn covers(&self, credits: u32) -> bool {
+        self.free >= credits + u32::from(self.out > 0)
+    }
+
+    pub(super) fn spend(&mut self, credits: u32) {
+        self.free -= credits;
+        self.out += credits;
+    }
+
+    /// The largest payload, which leaves most credits to others.
+    fn most(&self) -> u64 {
+        self.max_io.min(u64::from(self.total() / 4).max(1) * CREDIT)
+    }
+}
+
+/// Rank, then the request's number, then a serial number.
+type Place = (u8, u64, u64);
+
+pub(super) struct Gate {
+    pub(super) window: Window,
+    pub(super) lanes: Vec<Credits>,
+    waiting: BTreeMap<Place, (Arc<Call>, Demand)>,
+    allowed: HashMap<u64, Allowance>,
+    serial: u64,
+    /// Requests under way, and those of them that are clicks.
+    active: HashSet<u64>,
+    clicks: HashSet<u64>,
+    last_click: Instant,
+    exchanges: usize,
+    max_exchanges: usize,
+    /// Whether a request has waited for credits while the window had room.
+    pub(super) starved: bool,
+}
+
+fn rank(call: &Call, demand: &Demand) -> u8 {
+    // Exchanges with no payload finish files, and cost the link next to nothing.
+    if demand.bytes == 0 { 0 } else { 1 + call.priority() as u8 }
+}
+
+impl Gate {
+    pub(super) fn new(round_trip: Duration) -> Self {
+        Self {
+            window: Window::new(round_trip),
+            lanes: Vec::new(),
+            waiting: BTreeMap::new(),
+            allowed: HashMap::new(),
+            serial: 0,
+            active: HashSet::new(),
+            clicks: HashSet::new(),
+            last_click: Instant::now(),
+            exchanges: 0,
+            max_exchanges: usize::MAX,
+            starved: false,
+        }
+    }
+
+    pub(super) fn begin(&mut self, call: &Call) {
+        self.active.insert(call.number);
+        self.note_click(call);
+    }
+
+    pub(super) fn end(&mut self, call: &Call) {
+        self.active.remove(&call.number);
+        self.clicks.remove(&call.number);
+    }
+
+    fn note_click(&mut self, call: &Call) {
+        if call.priority() == Priority::Click && self.active.contains(&call.number) {
+            self.clicks.insert(call.number);
+            self.last_click = Instant::now();
+        }
+    }
+
+    pub(super) fn promote(&mut self, call: &Call) {
+        self.note_click(call);
+        let moved: Vec<_> =
+            self.waiting.extract_if(.., |place, _| place.1 == call.number).collect();
+        for ((_, number, serial), (call, demand)) in moved {
+            self.waiting.insert((rank(&call, &demand), number, serial), (call, demand));
+        }
+    }
+
+    /// Joins the queue, and returns the serial number to [`Gate::claim`] with.
+    pub(super) fn enqueue(&mut self, call: &Arc<Call>, demand: Demand) -> u64 {
+        self.serial += 1;
+        self.note_click(call);
+        self.waiting
+            .insert((rank(call, &demand), call.number, self.serial), (call.clone(), demand));
+        self.serial
+    }
+
+    pub(super) fn claim(&mut self, serial: u64) -> Option<Allowance> {
+        self.allowed.remove(&serial)
+    }
+
+    pub(super) fn withdraw(&mut self, serial: u64) {
+        self.waiting.retain(|place, _| place.2 != serial);
+        if let Some(allowance) = self.claim(serial) {
+            self.refund(&allowance);
+        }
+    }
+
+    pub(super) fn refund(&mut self, allowance: &Allowance) {
+        self.settle(allowance.lane, allowance.credits, allowance.credits);
+        self.land(&allowance.flight, None);
+    }
+
+    /// Records that `spent` credits are no longer out, and that `granted` came in.
+    pub(super) fn settle(&mut self, lane: usize, spent: u32, granted: u32) {
+        let credits = &mut self.lanes[lane];
+        credits.out -= spent;
+        credits.free = credits.free.saturating_add(granted);
+    }
+
+    /// Ends an exchange, in which `crossed` bytes crossed if its time says anything of the link.
+    pub(super) fn land(&mut self, flight: &Flight, crossed: Option<u64>) {
+        self.exchanges -= 1;
+        match crossed {
+            Some(bytes) => self.window.land(flight, bytes, Instant::now()),
+            None => self.window.give_back(flight),
+        }
+    }
+
+    /// Halves the exchanges at once. Refusals come in runs, so it ends up near what was accepted.
+    pub(super) fn back_off(&mut self) {
+        self.max_exchanges = self.max_exchanges.min(self.exchanges / 2).max(MIN_EXCHANGES);
+    }
+
+    pub(super) fn wake_all(&self) {
+        self.waiting.values().for_each(|(call, _)| call.wake());
+    }
+
+    /// Lets through all that may go now.
+    pub(super) fn admit(&mut self) {
+        let now = Instant::now();
+        let held = !self.clicks.is_empty() && now - self.last_click < CLICK_HOLD;
+        // A connection whose credits someone is waiting for gives none to those behind.
+        let mut reserved = vec![false; self.lanes.len()];
+        let mut admitted = Vec::new();
+        for (&place, (call, demand)) in &self.waiting {
+            let open = (0..self.lanes.len()).filter(|&lane| !reserved[lane]);
+            let Some(best) = open.max_by_key(|&lane| self.lanes[lane].free) else { break };
+            let lane = demand.lane.unwrap_or(best);
+            let bytes = demand.bytes.min(self.window.piece()).min(self.lanes[lane].most());
+            let click = call.priority() == Priority::Click;
+            let fits = self.window.has_room(bytes + OVERHEAD, click) && (click || !held);
+            if (bytes > 0 && !fits) || self.exchanges >= self.max_exchanges {
+                break;
+            }
+            // With nothing out no more will come, so the exchange must make do.
+            let own = &mut self.lanes[lane];
+            let wanted = demand.credits + bytes.div_ceil(CREDIT) as u32;
+            let credits = if own.out == 0 { wanted.min(own.free).max(1) } else { wanted };
+            if reserved[lane] || !own.covers(credits) {
+                (reserved[lane], self.starved) = (true, true);
+                continue;
+            }
+            own.spend(credits);
+            self.exchanges += 1;
+            let flight = self.window.take(bytes + OVERHEAD, now);
+            self.allowed.insert(place.2, Allowance { lane, bytes, credits, flight });
+            admitted.push(place);
+        }
+        for place in admitted {
+            self.waiting.remove(&place).inspect(|(call, _)| call.wake());
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const FILE: Demand = Demand { lane: None, bytes: 1 << 20, credits: 2 };
+
+    /// A gate whose window is full, with the allowances that filled it and one request waiting.
+    fn full() -> (Gate, Vec<Allowance>, Arc<Call>, u64) {
+        let mut gate = Gate::new(Duration::from_millis(100));
+        gate.lanes.push(Credits { free: 512, out: 0, max_io: 1 << 20 });
+        let mut allowances = Vec::new();
+        for number in 0.. {
+            let (call, serial) = ask(&mut gate, number, Priority::Background);
+            match gate.claim(serial) {
+                Some(allowance) => allowances.push(allowance),
+                None => return (gate, allowances, call, serial),
+            }
+        }
+        unreachable!()
+    }
+
+    fn ask(gate: &mut Gate, number: u64, priority: Priority) -> (Arc<Call>, u64) {
+        let call = Arc::new(Call::new(number, priority));
+        gate.begin(&call);
+        let serial = gate.enqueue(&call, FILE);
+        gate.admit();
+        (call, serial)
+    }
+
+    #[test]
+    fn a_click_passes_a_full_window_and_has_the_link_until_it_ends() {
+        let (mut gate, allowances, _, waiting) = full();
+        let (click, serial) = ask(&mut gate, 99, Priority::Click);
+        assert!(gate.claim(serial).is_some());
+        allowances.iter().for_each(|allowance| gate.refund(allowance));
+        gate.admit();
+        assert!(gate.claim(waiting).is_none());
+        gate.end(&click);
+        gate.admit();
+        assert!(gate.claim(waiting).is_some());
+    }
+
+    #[test]
+    fn a_promoted_request_becomes_a_click_where_it_waits() {
+        let (mut gate, _allowances, call, serial) = full();
+        call.promote(Priority::Click);
+        gate.promote(&call);
+        gate.admit();
+        assert!(gate.claim(serial).is_some());
+    }
+
+    #[test]
+    fn a_listing_goes_before_an_earlier_read() {
+        let (mut gate, allowances, _, read) = full();
+        let (_, listing) = ask(&mut gate, 99, Priority::Listing);
+        gate.refund(&allowances[0]);
+        gate.admit();
+        assert!(gate.claim(listing).is_some() && gate.claim(read).is_none());
+    }
+}

@@ -1,0 +1,296 @@
+//! From a server's name to a signed session on a share, one request at a time.
+
+use std::{
+    io::{self, Read, Write},
+    net::{SocketAddr, TcpStream, ToSocketAddrs},
+    time::{Duration, Instant},
+};
+
+use crossbeam::channel::{RecvTimeoutError, bounded, unbounded};
+use sha2::{Digest, Sha512};
+
+use super::{
+    auth::Account,
+    crypto::{Cipher, Keys, Signing, random},
+    session::{PREFIX, Session, frame_length},
+    wire::{
+        CREDIT, Command, Dialect, Fields, HEADER, Out, at, malformed,
+        reply::Reply,
+        request::{Envelope, Request},
+        status, utf16,
+    },
+};
+use crate::{Error, ErrorKind, Result, Share, sync::spawn};
+
+/// How long finding and reaching the server may take, and its first answer after that.
+const REACH: Duration = Duration::from_millis(4500);
+/// How long later answers may take, since the server may have to ask a domain controller.
+const ANSWER: Duration = Duration::from_secs(8);
+/// How long one address is tried alone before the next is tried beside it.
+const STAGGER: Duration = Duration::from_millis(250);
+/// The most rounds of a sign-in.
+const MAX_ROUNDS: usize = 8;
+pub(super) const WANTED_CREDITS: u32 = 8192;
+/// The most asked of one read or write, whatever the server allows.
+const MAX_IO: u64 = 2 << 20;
+
+const SIGNING_ENABLED_AND_REQUIRED: u8 = 0x3;
+const CAP_DFS: u32 = 0x1;
+const CAP_LARGE_MTU: u32 = 0x4;
+const CAP_ENCRYPTION: u32 = 0x40;
+const CONTEXT_INTEGRITY: u16 = 1;
+const CONTEXT_ENCRYPTION: u16 = 2;
+const CONTEXT_SIGNING: u16 = 8;
+const SHA_512: u16 = 1;
+const SESSION_GUEST_OR_NULL: u16 = 0x3;
+const SESSION_ENCRYPT: u16 = 0x4;
+const SHARE_ENCRYPT: u32 = 0x8000;
+const SHARE_CAP_DFS: u32 = 0x8;
+
+pub(super) struct Handshake {
+    pub(super) socket: TcpStream,
+    pub(super) session: Session,
+    pub(super) next_id: u64,
+    pub(super) credits: u32,
+    /// The quickest exchange so far.
+    pub(super) round_trip: Duration,
+    pub(super) knows_dfs: bool,
+    /// The running hash of the messages that set the session up.
+    transcript: [u8; 64],
+}
+
+pub(super) fn unreachable(error: &io::Error) -> Error {
+    match error.kind() {
+        io::ErrorKind::ConnectionRefused => {
+            Error::new(ErrorKind::Unreachable, "the server refused the connection")
+        }
+        io::ErrorKind::UnexpectedEof | io::ErrorKind::ConnectionReset => {
+            Error::new(ErrorKind::Unreachable, "the connection to the server was lost")
+        }
+        _ => ErrorKind::Unreachable.into(),
+    }
+}
+
+/// Connects to the first of the server's addresses that answers.
+fn reach(share: &Share) -> Result<TcpStream> {
+    let deadline = Instant::now() + REACH;
+    let (name, (sender, found)) = ((share.host.clone(), share.port), bounded(1));
+    spawn("loader-resolve", move || drop(sender.send(name.to_socket_addrs())))?;
+    let unknown = || Error::new(ErrorKind::Unreachable, "the server's name cannot be found");
+    let addresses: Vec<SocketAddr> =
+        found.recv_deadline(deadline).ok().and_then(io::Result::ok).ok_or_else(unknown)?.collect();
+    let ((sender, attempts), mut error) = (unbounded(), unknown());
+    for address in addresses {
+        let sender = sender.clone();
+        let attempt = move || drop(sender.send(TcpStream::connect_timeout(&address, REACH)));
+        spawn("loader-connect", attempt)?;
+        match attempts.recv_deadline(deadline.min(Instant::now() + STAGGER)) {
+            Ok(Ok(socket)) => return Ok(socket),
+            Ok(Err(failure)) => error = unreachable(&failure),
+            Err(_) => {}
+        }
+    }
+    drop(sender);
+    loop {
+        match attempts.recv_deadline(deadline) {
+            Ok(Ok(socket)) => return Ok(socket),
+            Ok(Err(failure)) => error = unreachable(&failure),
+            Err(RecvTimeoutError::Timeout) => return Err(ErrorKind::Unreachable.into()),
+            Err(RecvTimeoutError::Disconnected) => return Err(error),
+        }
+    }
+}
+
+impl Handshake {
+    /// Connects and signs in. `previous` is a lost session, whose files the server should close.
+    pub(super) fn begin(share: &Share, account: &Account, previous: u64) -> Result<Self> {
+        let socket = reach(share)?;
+        socket.set_nodelay(true)?;
+        socket.set_read_timeout(Some(REACH))?;
+        let mut handshake = Self {
+            socket,
+            session: Session::new(),
+            next_id: 0,
+            credits: 1,
+            round_trip: Duration::MAX,
+            knows_dfs: false,
+            transcript: [0; 64],
+        };
+        handshake.negotiate()?;
+        handshake.socket.set_read_timeout(Some(ANSWER))?;
+        handshake.sign_in(&share.host, account, previous)?;
+        Ok(handshake)
+    }
+
+    fn record(&mut self, message: &[u8]) {
+        self.transcript =
+            Sha512::new_with_prefix(self.transcript).chain_update(message).finalize().into();
+    }
+
+    fn receive(&mut self) -> Result<Vec<u8>> {
+        let mut prefix = [0; PREFIX];
+        self.socket.read_exact(&mut prefix).map_err(|error| unreachable(&error))?;
+        let mut frame = vec![0; frame_length(&prefix)?];
+        self.socket.read_exact(&mut frame).map_err(|error| unreachable(&error))?;
+        Ok(frame)
+    }
+
+    fn ask(&mut self, request: Request<'_>) -> Result<Reply> {
+        let (first_id, extra_credits) = (self.next_id, WANTED_CREDITS as u16);
+        let envelope = Envelope { first_id, extra_credits, ..self.session.envelope };
+        let frame = self.session.pack(&[request], &envelope)?;
+        self.record(&frame[PREFIX..]);
+        self.next_id += 1;
+        self.credits = self.credits.saturating_sub(1);
+        let began = Instant::now();
+        self.socket.write_all(&frame).map_err(|error| unreachable(&error))?;
+        for _ in 0..MAX_ROUNDS {
+            let frame = self.receive()?;
+            let reply = self.session.unpack(frame)?.pop().ok_or_else(malformed)?;
+            self.credits += reply.credits();
+            if reply.id() == first_id && !reply.is_interim() {
+                self.round_trip = self.round_trip.min(began.elapsed());
+                return Ok(reply);
+            }
+        }
+        Err(malformed())
+    }
+
+    fn negotiate(&mut self) -> Result<()> {
+        let reply = self.ask(negotiate_request()?)?;
+        let (body, message) = (reply.body()?, reply.message());
+        self.record(message);
+        let (number, capabilities) = (body.u16(4)?, body.u32(24)?);
+        let dialect = Dialect::ALL.into_iter().find(|&dialect| dialect as u16 == number);
+        let session = &mut self.session;
+        session.dialect = dialect.ok_or_else(malformed)?;
+        self.knows_dfs = capabilities & CAP_DFS != 0;
+        session.envelope.multi_credit =
+            session.dialect > Dialect::V202 && capabilities & CAP_LARGE_MTU != 0;
+        let most = if session.envelope.multi_credit { MAX_IO } else { CREDIT };
+        session.max_io = u64::from(body.u32(32)?.min(body.u32(36)?)).clamp(1, most);
+        if session.dialect >= Dialect::V300 {
+            session.signing = Signing::Cmac;
+        }
+        if session.dialect < Dialect::V311 {
+            let offered = session.dialect >= Dialect::V300 && capabilities & CAP_ENCRYPTION != 0;
+            session.cipher = offered.then_some(Cipher::Ccm128);
+            return Ok(());
+        }
+        let mut at = body.u32(60)? as usize;
+        for _ in 0..body.u16(6)? {
+            let data = message.part(at + 8, message.u16(at + 2)?.into())?;
+            match (message.u16(at)?, data.u16(2).ok()) {
+                (CONTEXT_ENCRYPTION, chosen) => {
+                    session.cipher = Cipher::ALL.into_iter().find(|&c| Some(c as u16) == chosen);
+                }
+                (CONTEXT_SIGNING, chosen) => {
+                    let signing = Signing::ALL.into_iter().find(|&s| Some(s as u16) == chosen);
+                    session.signing = signing.ok_or_else(malformed)?;
+                }
+                _ => {}
+            }
+            at = (at + 8 + data.len()).next_multiple_of(8);
+        }
+        Ok(())
+    }
+
+    fn sign_in(&mut self, host: &str, account: &Account, previous: u64) -> Result<()> {
+        let mut provider = account.provider(host)?;
+        let mut token = provider.step(&[])?;
+        for _ in 0..MAX_ROUNDS {
+            let body =
+                Out::new().u16(25).u8(0).u8(SIGNING_ENABLED_AND_REQUIRED).u32(CAP_DFS).u32(0);
+            let body = body.u16(HEADER as u16 + 24).u16(token.len() as u16).u64(previous);
+            let reply = self.ask(Request::new(Command::SessionSetup, body.bytes(&token)))?;
+            if !reply.is_ok() && reply.status() != status::MORE_PROCESSING_REQUIRED {
+                return Err(self.refusal(reply.status()));
+            }
+            let message = reply.message();
+            let answer =
+                message.part(message.u16(HEADER + 4)?.into(), message.u16(HEADER + 6)?.into())?;
+            self.session.envelope.session = message.u64(at::SESSION)?;
+            if !reply.is_ok() {
+                self.record(message);
+                token = provider.step(answer)?;
+            } else if message.u16(HEADER + 2)? & SESSION_GUEST_OR_NULL != 0 {
+                // A guest session is unsigned, so anyone could be offering it.
+                self.session.sign_in = "guest";
+                return account.is_guest().then_some(()).ok_or(ErrorKind::LoginRefused.into());
+            } else {
+                let key = provider.finish(answer)?;
+                self.session.sign_in = provider.name();
+                return self.protect(&key, &reply, account.prefers_encryption);
+            }
+        }
+        Err(malformed())
+    }
+
+    fn refusal(&self, code: u32) -> Error {
+        match status::error(code) {
+            error if matches!(error.kind(), ErrorKind::LoginRefused | ErrorKind::Unreachable) => {
+                error
+            }
+            _ if code == status::ACCESS_DENIED && self.session.cipher.is_none() => Error::new(
+                ErrorKind::LoginRefused,
+                "the server refused the user, or wants encryption that its dialect lacks",
+            ),
+            error => Error::new(ErrorKind::LoginRefused, error.reason().to_owned()),
+        }
+    }
+
+    /// Derives the keys, and checks them against the reply that ended the sign-in.
+    fn protect(&mut self, key: &[u8], reply: &Reply, prefers_encryption: bool) -> Result<()> {
+        let Session { dialect, signing, cipher, .. } = self.session;
+        let keys = Keys::derive(dialect, signing, cipher, key, &self.transcript)?;
+        let mut message = reply.message().to_vec();
+        if dialect == Dialect::V311 || message.array::<16>(at::SIGNATURE)? != [0; 16] {
+            keys.verify(&mut message)?;
+        }
+        self.session.keys = Some(keys);
+        let asked = message.u16(HEADER + 2)? & SESSION_ENCRYPT != 0;
+        self.session.encrypt = asked || (prefers_encryption && cipher.is_some());
+        Ok(())
+    }
+
+    pub(super) fn enter(&mut self, host: &str, share: &str) -> Result<()> {
+        let path = utf16(&format!(r"\\{host}\{share}"));
+        let body = Out::new().u16(9).u16(0).u16(HEADER as u16 + 8).u16(path.len() as u16);
+        let reply = self.ask(Request::new(Command::TreeConnect, body.bytes(&path)))?;
+        let body = reply.body()?;
+        self.session.envelope.tree = reply.message().u32(at::TREE)?;
+        self.session.envelope.dfs = body.u32(8)? & SHARE_CAP_DFS != 0;
+        self.session.encrypt |= body.u32(4)? & SHARE_ENCRYPT != 0;
+        if self.session.encrypt && (self.session.cipher.is_none() || self.session.keys.is_none()) {
+            let cause = "the share needs encryption, which this session lacks";
+            return Err(Error::new(ErrorKind::Unsupported, cause));
+        }
+        Ok(())
+    }
+
+    /// Asks where `\host\share\path` leads: how many UTF-16 units of it, and to which places.
+    pub(super) fn referral(&mut self, host: &str, path: &str) -> Result<(usize, Vec<String>)> {
+        self.enter(host, "IPC$")?;
+        self.ask(Request::referral(path))?.referral()
+    }
+}
+
+fn negotiate_request() -> Result<Request<'static>> {
+    let list =
+        |ids: &[u16]| ids.iter().fold(Out::new().u16(ids.len() as u16), |out, &id| out.u16(id));
+    let contexts = [
+        (CONTEXT_INTEGRITY, Out::new().u16(1).u16(32).u16(SHA_512).bytes(&random::<32>()?)),
+        (CONTEXT_ENCRYPTION, list(&Cipher::ALL.map(|cipher| cipher as u16))),
+        (CONTEXT_SIGNING, list(&Signing::ALL.map(|signing| signing as u16))),
+    ];
+    let contexts_at = (HEADER + 36 + 2 * Dialect::ALL.len()).next_multiple_of(8);
+    let mut body = Out::new().u16(36).u16(Dialect::ALL.len() as u16);
+    body = body.u16(SIGNING_ENABLED_AND_REQUIRED.into()).u16(0);
+    body = body.u32(CAP_DFS | CAP_LARGE_MTU | CAP_ENCRYPTION).bytes(&random::<16>()?);
+    body = body.u32(contexts_at as u32).u16(contexts.len() as u16).u16(0);
+    body = Dialect::ALL.into_iter().fold(body, |body, dialect| body.u16(dialect as u16));
+    for (kind, data) in contexts {
+        body = body.align().u16(kind).u16(data.0.len() as u16).u32(0).bytes(&data.0);
+    }
+    Ok(Request::new(Command::Negotiate, body))
+}

@@ -1,0 +1,63 @@
+//! Listing: an ordinary folder in one round trip, a large one in chains of queries.
+
+use super::{
+    chain::Visit,
+    exchange::{Answer, Subject},
+    wire::{
+        CREDIT, Command, malformed,
+        request::{Detail, Request, access, option},
+        status,
+    },
+};
+use crate::{
+    Result,
+    nt::{Layout, Records},
+};
+
+/// What an ordinary folder's listing is expected to cost the link.
+const USUAL_SIZE: u64 = 1536;
+/// The most queries in one chain.
+const MAX_QUERIES: u64 = 8;
+
+/// Adds an answer's entries, and says whether the server has said that they are all.
+fn gather(answer: &Answer, detail: Detail, records: &mut Records) -> Result<bool> {
+    let layout = match detail {
+        Detail::Full => Layout::FULL,
+        Detail::WithIds => Layout { id_at: Some(72), name_at: 80 },
+    };
+    for reply in answer.replies.iter().filter(|r| r.command() == Command::QueryDirectory as u16) {
+        match reply.status() {
+            status::NO_MORE_FILES | status::NO_SUCH_FILE => return Ok(true),
+            _ => records.add(reply.output()?, layout)?,
+        }
+    }
+    Ok(false)
+}
+
+fn open(visit: &Visit) -> Request<'static> {
+    Request::open(&visit.name(), access::READ, option::FOLDER)
+}
+
+/// Lists a folder of up to about 500 entries. For a larger one, returns none.
+pub(super) fn small(visit: &Visit, detail: Detail) -> Result<Option<Records>> {
+    let query = || Request::list(detail, CREDIT);
+    let chain = [open(visit), query(), query(), Request::close()];
+    let answer = visit.run(visit.admit(&Subject::Name, USUAL_SIZE, 3)?, &Subject::Name, &chain)?;
+    let mut records = Records::default();
+    Ok(gather(&answer, detail, &mut records)?.then_some(records))
+}
+
+pub(super) fn large(visit: &Visit, detail: Detail) -> Result<Records> {
+    let (mut subject, mut records) = (Subject::Name, Records::default());
+    loop {
+        let mut chain = Vec::from_iter(subject.open().is_none().then(|| open(visit)));
+        let grant = visit.admit(&subject, MAX_QUERIES * CREDIT, chain.len() as u32)?;
+        let queries = (grant.bytes / CREDIT).max(1);
+        chain.extend((0..queries).map(|_| Request::list(detail, grant.bytes.min(CREDIT))));
+        let answer = visit.run(grant, &subject, &chain)?;
+        if gather(&answer, detail, &mut records)? {
+            return Ok(records);
+        }
+        subject = Subject::File(answer.open.ok_or_else(malformed)?);
+    }
+}

@@ -1,0 +1,288 @@
+//! The connections to one share, from signing in until the first of them fails.
+//!
+//! Requests' own threads sign and queue their frames; each connection has one thread that writes
+//! them and one that reads replies.
+
+use std::{
+    collections::{BTreeMap, HashMap, VecDeque},
+    net::{Shutdown, TcpStream},
+    sync::{Arc, Mutex, MutexGuard},
+};
+
+use crossbeam::channel::{Sender, unbounded};
+
+use super::{
+    chain::Chaining,
+    connection,
+    exchange::{Answer, Exchange, Grant, Open, Slot},
+    gate::{Credits, Demand, Gate},
+    handshake::{Handshake, WANTED_CREDITS},
+    session::{Session, UNSOLICITED},
+    wire::{
+        Command, FileId, malformed,
+        reply::Reply,
+        request::{Envelope, Request},
+        status,
+    },
+};
+use crate::{
+    Error, ErrorKind, Result, SmbStats, Stats,
+    call::Call,
+    sync::{lock, spawn},
+};
+
+/// Connections are added until they hold this many credits together.
+const ENOUGH_CREDITS: u32 = 1024;
+const MAX_CONNECTIONS: u32 = 8;
+/// The most credits asked for at a time beyond those spent.
+const CREDIT_STEP: u32 = 256;
+
+/// Opens a further connection to the same share.
+pub(super) type Dial = Arc<dyn Fn() -> Result<Handshake> + Send + Sync>;
+pub(super) type OnLoss = Arc<dyn Fn(Error) + Send + Sync>;
+
+/// Frames and requests sent, over the life of a loader.
+#[derive(Default)]
+pub(super) struct Tally {
+    pub(super) frames: u64,
+    pub(super) requests: BTreeMap<Command, u64>,
+}
+
+pub(super) struct Lane {
+    pub(super) session: Arc<Session>,
+    /// An empty frame tells the writer to hang up.
+    pub(super) outbox: Sender<Vec<u8>>,
+    socket: TcpStream,
+    next_id: u64,
+    /// For each unanswered request, its exchange and its place in the chain.
+    awaited: HashMap<u64, (u64, usize)>,
+    exchanges: HashMap<u64, Exchange>,
+    /// Chains that nobody waits for, and that are waiting for credits.
+    chores: VecDeque<(Option<FileId>, Request<'static>)>,
+}
+
+pub(super) struct State {
+    pub(super) gate: Gate,
+    pub(super) lanes: Vec<Lane>,
+    pub(super) failure: Option<Error>,
+    widened: bool,
+}
+
+pub(super) struct Pipe {
+    pub(super) state: Mutex<State>,
+    /// What goes before a path in a CREATE: `host\share` on a DFS share.
+    pub(super) prefix: String,
+    /// The first connection's session.
+    pub(super) session_id: u64,
+    pub(super) chaining: Arc<Chaining>,
+    tally: Arc<Mutex<Tally>>,
+    dial: Dial,
+    on_loss: Option<OnLoss>,
+}
+
+/// What a pipe is made with, beside its first connection.
+pub(super) struct Fittings {
+    pub(super) prefix: String,
+    pub(super) chaining: Arc<Chaining>,
+    pub(super) tally: Arc<Mutex<Tally>>,
+    pub(super) dial: Dial,
+    pub(super) on_loss: Option<OnLoss>,
+}
+
+impl Pipe {
+    pub(super) fn new(first: Handshake, fittings: Fittings) -> Result<Arc<Self>> {
+        let Fittings { prefix, chaining, tally, dial, on_loss } = fittings;
+        let gate = Gate::new(first.round_trip);
+        let state = Mutex::new(State { gate, lanes: Vec::new(), failure: None, widened: false });
+        let session_id = first.session.envelope.session;
+        let pipe = Arc::new(Self { state, prefix, session_id, chaining, tally, dial, on_loss });
+        pipe.add(first)?;
+        Ok(pipe)
+    }
+
+    fn add(self: &Arc<Self>, handshake: Handshake) -> Result<()> {
+        let Handshake { socket, session, next_id, credits, .. } = handshake;
+        let (session, (outbox, frames)) = (Arc::new(session), unbounded());
+        let (reading, writing) = (socket.try_clone()?, socket.try_clone()?);
+        let mut state = lock(&self.state);
+        state.failure.clone().map_or(Ok(()), Err)?;
+        let (pipe, own, lane) = (self.clone(), session.clone(), state.lanes.len());
+        spawn("loader-send", move || connection::write(writing, &frames))?;
+        spawn("loader-receive", move || pipe.lose(connection::read(&pipe, lane, &own, reading)))?;
+        state.gate.lanes.push(Credits { free: credits, out: 0, max_io: session.max_io });
+        let (awaited, exchanges, chores) = Default::default();
+        state.lanes.push(Lane { session, outbox, socket, next_id, awaited, exchanges, chores });
+        self.advance(state);
+        Ok(())
+    }
+
+    pub(super) fn is_up(&self) -> bool {
+        lock(&self.state).failure.is_none()
+    }
+
+    /// Fails everything under way. The server closes the files of a connection that ends.
+    pub(super) fn fail(&self, error: &Error) -> bool {
+        let mut state = lock(&self.state);
+        if state.failure.is_some() {
+            return false;
+        }
+        state.failure = Some(error.clone());
+        state.gate.wake_all();
+        let mut exchanges = Vec::new();
+        for lane in &mut state.lanes {
+            let _ = (lane.socket.shutdown(Shutdown::Both), lane.outbox.send(Vec::new()));
+            exchanges.extend(lane.exchanges.drain().map(|(_, exchange)| exchange));
+            lane.awaited.clear();
+        }
+        drop(state);
+        exchanges.into_iter().for_each(|exchange| exchange.slot.fill(Err(error.clone())));
+        true
+    }
+
+    fn lose(&self, error: Error) {
+        // Whatever broke this connection, a new one may work.
+        let error = Error::new(ErrorKind::Unreachable, error.reason().to_owned());
+        if let (true, Some(on_loss)) = (self.fail(&error), &self.on_loss) {
+            on_loss(error);
+        }
+    }
+
+    /// Waits for room on the link.
+    pub(super) fn admit(self: &Arc<Self>, call: &Arc<Call>, demand: Demand) -> Result<Grant> {
+        let mut state = lock(&self.state);
+        let serial = state.gate.enqueue(call, demand);
+        self.advance(state);
+        let outcome = call.wait(|| {
+            let mut state = lock(&self.state);
+            state.failure.clone().map(Err).or_else(|| state.gate.claim(serial).map(Ok))
+        });
+        outcome.flatten().map(|allowance| Grant::new(self, allowance)).inspect_err(|_| {
+            self.update(|gate| gate.withdraw(serial));
+        })
+    }
+
+    pub(super) fn update(self: &Arc<Self>, change: impl FnOnce(&mut Gate)) {
+        let mut state = lock(&self.state);
+        change(&mut state.gate);
+        self.advance(state);
+    }
+
+    /// Sends a request whose reply nobody needs, when there is a credit for it.
+    pub(super) fn chore(
+        self: &Arc<Self>,
+        lane: usize,
+        file: Option<FileId>,
+        request: Request<'static>,
+    ) {
+        let mut state = lock(&self.state);
+        state.lanes[lane].chores.push_back((file, request));
+        self.advance(state);
+    }
+
+    /// Does whatever a change of state has made possible.
+    pub(super) fn advance(self: &Arc<Self>, mut state: MutexGuard<'_, State>) {
+        if state.failure.is_some() {
+            return;
+        }
+        for lane in 0..state.lanes.len() {
+            while state.gate.lanes[lane].free > 0
+                && let Some((file, request)) = state.lanes[lane].chores.pop_front()
+            {
+                let chain = [request];
+                state.gate.lanes[lane].spend(1);
+                let exchange = Exchange::new(&chain, None, None, Slot::unwatched());
+                let envelope =
+                    Envelope { file, ..self.register(&mut state, lane, &chain, exchange) };
+                let Lane { session, outbox, .. } = &state.lanes[lane];
+                let _ = session.pack(&chain, &envelope).map(|frame| outbox.send(frame));
+            }
+        }
+        state.gate.admit();
+        if state.gate.starved && !std::mem::replace(&mut state.widened, true) {
+            let wanted = ENOUGH_CREDITS.div_ceil(state.gate.lanes[0].total().max(1));
+            for _ in 1..wanted.min(MAX_CONNECTIONS) {
+                // If the server takes no more connections, the first carries on alone.
+                let pipe = self.clone();
+                let _ =
+                    spawn("loader-widen", move || drop((pipe.dial)().and_then(|h| pipe.add(h))));
+            }
+        }
+    }
+
+    /// Gives a chain its message IDs, and awaits its replies.
+    pub(super) fn register(
+        &self,
+        state: &mut State,
+        lane: usize,
+        chain: &[Request<'_>],
+        exchange: Exchange,
+    ) -> Envelope {
+        let lacking = WANTED_CREDITS.saturating_sub(state.gate.lanes[lane].total());
+        let (lane, mut tally) = (&mut state.lanes[lane], lock(&self.tally));
+        let first_id = lane.next_id;
+        for (index, request) in chain.iter().enumerate() {
+            lane.awaited.insert(lane.next_id, (first_id, index));
+            lane.next_id += u64::from(request.credits());
+            *tally.requests.entry(request.command).or_default() += 1;
+        }
+        tally.frames += 1;
+        lane.exchanges.insert(first_id, exchange);
+        Envelope {
+            first_id,
+            extra_credits: lacking.min(CREDIT_STEP) as u16,
+            ..lane.session.envelope
+        }
+    }
+
+    /// Takes in the replies of one frame.
+    pub(super) fn receive(self: &Arc<Self>, lane: usize, replies: Vec<Reply>) -> Result<()> {
+        // Declared first to be dropped last: dropping a file takes the lock.
+        let mut finished = Vec::new();
+        let mut guard = lock(&self.state);
+        let State { gate, lanes, .. } = &mut *guard;
+        let Lane { awaited, exchanges, .. } = &mut lanes[lane];
+        for reply in replies.into_iter().filter(|reply| reply.id() != UNSOLICITED) {
+            let (id, interim) = (reply.id(), reply.is_interim());
+            let &(key, index) = awaited.get(&id).ok_or_else(malformed)?;
+            let exchange = exchanges.get_mut(&key).ok_or_else(malformed)?;
+            if status::is_overload(reply.status()) {
+                gate.back_off();
+            }
+            if !interim {
+                awaited.remove(&id);
+            }
+            if exchange.take(index, reply, gate, lane)? {
+                finished.extend(exchanges.remove(&key));
+            }
+        }
+        let credits = &gate.lanes[lane];
+        let stuck = credits.total() == 0 && exchanges.is_empty();
+        self.advance(guard);
+        for exchange in finished {
+            let (slot, replies, file) = exchange.finish();
+            let open = Open::after(self, lane, &replies, file);
+            slot.fill(Ok(Answer { replies, open }));
+        }
+        if stuck {
+            Err(Error::new(ErrorKind::Protocol, "the server grants no credits"))
+        } else {
+            Ok(())
+        }
+    }
+
+    pub(super) fn describe(&self, stats: &mut Stats) {
+        let state = lock(&self.state);
+        let session = &state.lanes[0].session;
+        stats.round_trip = Some(state.gate.window.round_trip);
+        stats.bandwidth = state.gate.window.bandwidth;
+        stats.smb = Some(SmbStats {
+            dialect: session.dialect.name(),
+            sign_in: session.sign_in,
+            signing: session.keys.as_ref().map(|_| session.signing.name()),
+            encryption: session.cipher.filter(|_| session.encrypt).map(|cipher| cipher.name()),
+            connections: if state.failure.is_none() { state.lanes.len() } else { 0 },
+            credits: state.gate.lanes.iter().map(Credits::total).max().unwrap_or(0),
+            requests: lock(&self.tally).requests.iter().map(|(c, &n)| (c.name(), n)).collect(),
+        });
+    }
+}

@@ -1,0 +1,103 @@
+//! What a connection agreed on, and the protection of its frames.
+
+use std::sync::Arc;
+
+use super::{
+    crypto::{Cipher, Keys, SEAL, SEALED_MAGIC, Signing},
+    wire::{
+        CREDIT, Dialect, Fields, at, malformed,
+        reply::{self, Reply},
+        request::{self, Envelope, Request},
+        status,
+    },
+};
+use crate::{Error, ErrorKind, Result};
+
+/// The length of the prefix that gives a frame's length.
+pub(super) const PREFIX: usize = 4;
+/// The ID of a message that answers no request, such as a lease break.
+pub(super) const UNSOLICITED: u64 = u64::MAX;
+
+pub(super) struct Session {
+    pub(super) dialect: Dialect,
+    pub(super) signing: Signing,
+    pub(super) cipher: Option<Cipher>,
+    /// None before signing in, and for a guest.
+    pub(super) keys: Option<Keys>,
+    pub(super) encrypt: bool,
+    pub(super) sign_in: &'static str,
+    /// The most that one read or write may carry.
+    pub(super) max_io: u64,
+    pub(super) envelope: Envelope,
+}
+
+impl Session {
+    /// A connection on which nothing is agreed yet.
+    pub(super) fn new() -> Self {
+        Self {
+            dialect: Dialect::V202,
+            signing: Signing::HmacSha256,
+            cipher: None,
+            keys: None,
+            encrypt: false,
+            sign_in: "",
+            max_io: CREDIT,
+            envelope: Envelope::default(),
+        }
+    }
+
+    /// A chain as it goes on the wire: signed or encrypted, after its length.
+    pub(super) fn pack(&self, chain: &[Request<'_>], envelope: &Envelope) -> Result<Vec<u8>> {
+        let room = PREFIX + if self.encrypt { SEAL } else { 0 };
+        let (mut frame, places) = request::frame(chain, envelope, room);
+        match &self.keys {
+            // A message ID is used once in a session, so it serves as the nonce.
+            Some(keys) if self.encrypt => {
+                keys.seal(&mut frame[PREFIX..], envelope.session, envelope.first_id)?;
+            }
+            Some(keys) => places.into_iter().try_for_each(|place| keys.sign(&mut frame[place]))?,
+            None => {}
+        }
+        let length = (frame.len() - PREFIX) as u32;
+        frame[..PREFIX].copy_from_slice(&length.to_be_bytes());
+        Ok(frame)
+    }
+
+    /// The replies in a frame, once they are known to come from the server.
+    pub(super) fn unpack(&self, mut frame: Vec<u8>) -> Result<Vec<Reply>> {
+        let sealed = frame.starts_with(SEALED_MAGIC);
+        if sealed {
+            self.keys.as_ref().ok_or_else(malformed)?.open(&mut frame)?;
+        }
+        let places = reply::split(&frame, if sealed { SEAL } else { 0 })?;
+        for place in &places {
+            let message = &mut frame[place.clone()];
+            // A server that has lost the session cannot sign to say so.
+            if let code = message.u32(at::STATUS)?
+                && status::ends_session(code)
+            {
+                return Err(status::error(code));
+            }
+            let exempt = reply::is_interim(message) || message.u64(at::MESSAGE)? == UNSOLICITED;
+            match &self.keys {
+                Some(_) if sealed || exempt => {}
+                Some(_) if self.encrypt => {
+                    let cause = "the server's reply is not encrypted";
+                    return Err(Error::new(ErrorKind::Protocol, cause));
+                }
+                Some(keys) => keys.verify(message)?,
+                None => {}
+            }
+        }
+        let frame = Arc::new(frame);
+        Ok(places.into_iter().map(|place| Reply { frame: frame.clone(), place }).collect())
+    }
+}
+
+/// The length that a frame's prefix gives.
+pub(super) fn frame_length(prefix: &[u8]) -> Result<usize> {
+    match prefix.array::<PREFIX>(0)? {
+        prefix @ [0, ..] => Ok(u32::from_be_bytes(prefix) as usize),
+        _ => Err(Error::new(ErrorKind::Protocol, "the server does not speak SMB2")),
+    }
+}

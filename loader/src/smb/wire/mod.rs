@@ -1,0 +1,185 @@
+//! SMB2 messages as bytes, following MS-SMB2 and MS-FSCC.
+
+pub(super) mod reply;
+pub(super) mod request;
+pub(super) mod status;
+
+use crate::{Error, ErrorKind, Result, names};
+
+pub(super) const MAGIC: &[u8; 4] = b"\xfeSMB";
+pub(super) const HEADER: usize = 64;
+/// The bytes that one credit pays for.
+pub(super) const CREDIT: u64 = 64 << 10;
+
+/// Offsets of the header's fields.
+pub(super) mod at {
+    pub(crate) const STATUS: usize = 8;
+    pub(crate) const COMMAND: usize = 12;
+    pub(crate) const CREDITS: usize = 14;
+    pub(crate) const FLAGS: usize = 16;
+    pub(crate) const NEXT: usize = 20;
+    pub(crate) const MESSAGE: usize = 24;
+    pub(crate) const TREE: usize = 36;
+    pub(crate) const SESSION: usize = 40;
+    pub(crate) const SIGNATURE: usize = 48;
+}
+
+/// The header's flags.
+pub(super) mod flag {
+    pub(crate) const RESPONSE: u32 = 0x1;
+    pub(crate) const ASYNC: u32 = 0x2;
+    pub(crate) const RELATED: u32 = 0x4;
+    pub(crate) const SIGNED: u32 = 0x8;
+    pub(crate) const DFS: u32 = 0x1000_0000;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Command {
+    Negotiate = 0,
+    SessionSetup = 1,
+    TreeConnect = 3,
+    Create = 5,
+    Close = 6,
+    Flush = 7,
+    Read = 8,
+    Write = 9,
+    Ioctl = 11,
+    Echo = 13,
+    QueryDirectory = 14,
+    ChangeNotify = 15,
+    QueryInfo = 16,
+    SetInfo = 17,
+}
+
+impl Command {
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Self::Negotiate => "negotiate",
+            Self::SessionSetup => "session_setup",
+            Self::TreeConnect => "tree_connect",
+            Self::Create => "create",
+            Self::Close => "close",
+            Self::Flush => "flush",
+            Self::Read => "read",
+            Self::Write => "write",
+            Self::Ioctl => "ioctl",
+            Self::Echo => "echo",
+            Self::QueryDirectory => "query_directory",
+            Self::ChangeNotify => "change_notify",
+            Self::QueryInfo => "query_info",
+            Self::SetInfo => "set_info",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Dialect {
+    V202 = 0x202,
+    V210 = 0x210,
+    V300 = 0x300,
+    V302 = 0x302,
+    V311 = 0x311,
+}
+
+impl Dialect {
+    pub(super) const ALL: [Self; 5] = [Self::V202, Self::V210, Self::V300, Self::V302, Self::V311];
+
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Self::V202 => "2.0.2",
+            Self::V210 => "2.1",
+            Self::V300 => "3.0",
+            Self::V302 => "3.0.2",
+            Self::V311 => "3.1.1",
+        }
+    }
+}
+
+pub(super) type FileId = [u8; 16];
+
+pub(super) fn malformed() -> Error {
+    ErrorKind::Protocol.into()
+}
+
+pub(super) fn utf16(text: &str) -> Vec<u8> {
+    names::to_utf16(text).into_iter().flat_map(u16::to_le_bytes).collect()
+}
+
+pub(super) fn text(bytes: &[u8]) -> String {
+    names::from_utf16(bytes.as_chunks().0.iter().copied().map(u16::from_le_bytes))
+}
+
+/// Little-endian fields of untrusted bytes.
+pub(super) trait Fields {
+    fn part(&self, at: usize, length: usize) -> Result<&[u8]>;
+
+    fn rest(&self, at: usize) -> Result<&[u8]>;
+
+    fn array<const N: usize>(&self, at: usize) -> Result<[u8; N]> {
+        self.part(at, N)?.try_into().map_err(|_| malformed())
+    }
+
+    fn u16(&self, at: usize) -> Result<u16> {
+        self.array(at).map(u16::from_le_bytes)
+    }
+
+    fn u32(&self, at: usize) -> Result<u32> {
+        self.array(at).map(u32::from_le_bytes)
+    }
+
+    fn u64(&self, at: usize) -> Result<u64> {
+        self.array(at).map(u64::from_le_bytes)
+    }
+}
+
+impl Fields for [u8] {
+    fn part(&self, at: usize, length: usize) -> Result<&[u8]> {
+        self.rest(at)?.get(..length).ok_or_else(malformed)
+    }
+
+    fn rest(&self, at: usize) -> Result<&[u8]> {
+        self.get(at..).ok_or_else(malformed)
+    }
+}
+
+/// Builds a structure field by field, little-endian.
+#[derive(Default)]
+pub(super) struct Out(pub(super) Vec<u8>);
+
+impl Out {
+    pub(super) fn new() -> Self {
+        Self(Vec::with_capacity(HEADER))
+    }
+
+    pub(super) fn bytes(mut self, bytes: &[u8]) -> Self {
+        self.0.extend_from_slice(bytes);
+        self
+    }
+
+    pub(super) fn zeros(mut self, count: usize) -> Self {
+        self.0.resize(self.0.len() + count, 0);
+        self
+    }
+
+    /// Pads to a multiple of eight bytes.
+    pub(super) fn align(self) -> Self {
+        let count = self.0.len().next_multiple_of(8) - self.0.len();
+        self.zeros(count)
+    }
+
+    pub(super) fn u8(self, value: u8) -> Self {
+        self.bytes(&[value])
+    }
+
+    pub(super) fn u16(self, value: u16) -> Self {
+        self.bytes(&value.to_le_bytes())
+    }
+
+    pub(super) fn u32(self, value: u32) -> Self {
+        self.bytes(&value.to_le_bytes())
+    }
+
+    pub(super) fn u64(self, value: u64) -> Self {
+        self.bytes(&value.to_le_bytes())
+    }
+}

@@ -1,0 +1,266 @@
+//! A path that may be on a share: served through the OS at once, and through the built-in SMB
+//! client from when that has signed in and for as long as it works.
+
+use std::{
+    ops::Range,
+    sync::{Arc, Mutex},
+    time::Duration,
+};
+
+use crate::{
+    Error, ErrorKind, Hint, Listing, Priority, Read, Result, Share, Stamp, Stats, Volume,
+    call::Call,
+    contents::Buffer,
+    route::{Handle, Put, Route, Source},
+    smb::{Account, Smb},
+    sync::{lock, spawn},
+};
+
+/// Pauses between attempts to reach a server that the client has lost or never reached.
+const FIRST_PAUSE: Duration = Duration::from_secs(1);
+const LONGEST_PAUSE: Duration = Duration::from_secs(300);
+/// How often a subscription looks whether the client has taken over.
+const WATCH_PAUSE: Duration = Duration::from_millis(100);
+
+#[derive(Clone)]
+enum Native {
+    Trying,
+    /// With the volume as the OS names it, so that a change of route is not a change of volume.
+    Up(Arc<Smb>, Volume),
+    /// Why not, unless the path is on no share.
+    Down(Option<Error>),
+}
+
+pub(crate) struct Upgrade {
+    os: Arc<dyn Route>,
+    native: Mutex<Native>,
+    /// The upgrading thread's, which closing cancels.
+    call: Arc<Call>,
+}
+
+impl Upgrade {
+    /// `find` gives the share that `os` is on, and who to sign in as.
+    pub(crate) fn start(
+        os: Arc<dyn Route>,
+        find: impl FnOnce() -> Option<(Share, Account)> + Send + 'static,
+    ) -> Result<Arc<Self>> {
+        let call = Arc::new(Call::new(u64::MAX, Priority::Listing));
+        let upgrade = Arc::new(Self { os, native: Mutex::new(Native::Trying), call });
+        let own = upgrade.clone();
+        spawn("loader-upgrade", move || match find() {
+            None => *lock(&own.native) = Native::Down(None),
+            Some((share, account)) => {
+                let call = own.call.clone();
+                let smb = Arc::new(Smb::new(&share, account, move |_| call.wake()));
+                let _ = own.keep_up(&smb);
+                smb.close();
+            }
+        })?;
+        Ok(upgrade)
+    }
+
+    /// Keeps the client connected, until it is refused or proves unfit.
+    fn keep_up(&self, smb: &Arc<Smb>) -> Result<()> {
+        let mut pause = FIRST_PAUSE;
+        loop {
+            let error = match smb.connect().and_then(|()| self.compare(smb)) {
+                Ok(volume) => {
+                    *lock(&self.native) = Native::Up(smb.clone(), volume);
+                    pause = FIRST_PAUSE;
+                    self.call.wait(|| match &*lock(&self.native) {
+                        Native::Down(error) => error.clone(),
+                        _ => (!smb.is_up()).then(|| ErrorKind::Unreachable.into()),
+                    })?
+                }
+                Err(error) => error,
+            };
+            *lock(&self.native) = Native::Down(Some(error.clone()));
+            if !error.is_passing() {
+                return Err(error);
+            }
+            self.call.sleep(pause)?;
+            pause = (pause * 2).min(LONGEST_PAUSE);
+        }
+    }
+
+    /// Checks that both routes show the same folder: a drive may be mapped as another user.
+    fn compare(&self, smb: &Smb) -> Result<Volume> {
+        let (ours, theirs) = (smb.list(&self.call, "")?, self.os.list(&self.call, "")?);
+        if !ours.entries.iter().map(|e| &e.name).eq(theirs.entries.iter().map(|e| &e.name)) {
+            return Err(Error::new(
+                ErrorKind::Changed,
+                "the server lists other files than the system does",
+            ));
+        }
+        Ok(theirs.volume)
+    }
+
+    fn smb(&self) -> Option<(Arc<Smb>, Volume)> {
+        match &*lock(&self.native) {
+            Native::Up(smb, volume) if smb.is_up() => Some((smb.clone(), *volume)),
+            _ => None,
+        }
+    }
+
+    /// Whether the OS may do better after the client failed with `error`.
+    fn gives_way(&self, error: &Error) -> bool {
+        use ErrorKind as Kind;
+        if matches!(error.kind(), Kind::Protocol | Kind::Unsupported) {
+            *lock(&self.native) = Native::Down(Some(error.clone()));
+            self.call.wake();
+        }
+        let about_the_file = matches!(
+            error.kind(),
+            Kind::NotFound | Kind::TooLarge | Kind::NotAFile | Kind::NotAFolder
+        );
+        !about_the_file && !matches!(error.kind(), Kind::Busy | Kind::Changed)
+    }
+
+    /// Looks through the client if it is up, and through the OS if it is not or if it fails.
+    fn look<T>(
+        &self,
+        call: &Call,
+        work: impl Fn(&dyn Route, Option<Volume>) -> Result<T>,
+    ) -> Result<T> {
+        match self.smb().map(|(smb, volume)| work(&*smb, Some(volume))) {
+            Some(Err(error)) if self.gives_way(&error) => {
+                call.check().and_then(|()| work(&*self.os, None))
+            }
+            Some(result) => result,
+            None => work(&*self.os, None),
+        }
+    }
+
+    /// Like [`Upgrade::look`], but the OS is tried only if the server surely changed nothing.
+    fn change<T>(&self, mut work: impl FnMut(&dyn Route) -> Result<T>) -> Result<T> {
+        match self.smb().map(|(smb, _)| work(&*smb)) {
+            Some(Err(error)) if error.kind() == ErrorKind::Denied => work(&*self.os),
+            Some(result) => result,
+            None => work(&*self.os),
+        }
+    }
+}
+
+impl Route for Upgrade {
+    fn connect(&self) -> Result<()> {
+        self.os.connect()
+    }
+
+    fn is_up(&self) -> bool {
+        self.smb().is_some() || self.os.is_up()
+    }
+
+    fn width(&self) -> usize {
+        let os = self.os.width();
+        match &*lock(&self.native) {
+            Native::Up(smb, _) => smb.width().min(self.os.max_width()),
+            _ => os,
+        }
+    }
+
+    fn has_windows_names(&self) -> bool {
+        self.os.has_windows_names()
+    }
+
+    fn list(&self, call: &Arc<Call>, path: &str) -> Result<Listing> {
+        self.look(call, |route, volume| {
+            let listing = route.list(call, path)?;
+            Ok(Listing { volume: volume.unwrap_or(listing.volume), ..listing })
+        })
+    }
+
+    fn read(&self, call: &Arc<Call>, read: &Read) -> Result<(Buffer, Option<Stamp>)> {
+        self.look(call, |route, _| route.read(call, read))
+    }
+
+    fn open(self: Arc<Self>, call: &Arc<Call>, path: &str) -> Result<Box<dyn Handle>> {
+        let Some((smb, _)) = self.smb() else { return self.os.clone().open(call, path) };
+        let handle = smb.open(call, path)?;
+        Ok(Box::new(Tentative { handle, unopened: Some((self, call.clone(), path.to_owned())) }))
+    }
+
+    fn put(&self, call: &Arc<Call>, put: &Put<'_>, source: &mut dyn Source) -> Result<u64> {
+        self.change(|route| {
+            source.rewind()?;
+            route.put(call, put, source)
+        })
+    }
+
+    fn make_folder(&self, call: &Arc<Call>, path: &str) -> Result<()> {
+        self.change(|route| route.make_folder(call, path))
+    }
+
+    fn rename(&self, call: &Arc<Call>, from: &str, to: &str) -> Result<()> {
+        self.change(|route| route.rename(call, from, to))
+    }
+
+    fn remove(&self, call: &Arc<Call>, path: &str) -> Result<()> {
+        self.change(|route| route.remove(call, path))
+    }
+
+    fn watch(&self, call: &Arc<Call>, sink: &mut dyn FnMut(Hint)) -> Result<()> {
+        let mut announce = Some(Hint::Inactive);
+        loop {
+            let native = lock(&self.native).clone();
+            match native {
+                Native::Up(smb, _) => return smb.watch(call, sink),
+                Native::Down(error) if !error.as_ref().is_some_and(Error::is_passing) => {
+                    return self.os.watch(call, sink);
+                }
+                _ => announce.take().into_iter().for_each(&mut *sink),
+            }
+            call.sleep(WATCH_PAUSE)?;
+        }
+    }
+
+    fn describe(&self, stats: &mut Stats) {
+        let native = lock(&self.native).clone();
+        match native {
+            Native::Up(smb, _) => return smb.describe(stats),
+            Native::Trying => stats.upgrading = true,
+            Native::Down(error) => stats.fallback = error.map(|error| error.reason().to_owned()),
+        }
+        self.os.describe(stats);
+    }
+
+    fn promoted(&self, call: &Arc<Call>) {
+        self.smb().inspect(|(smb, _)| smb.promoted(call));
+    }
+
+    fn close(&self) {
+        self.call.cancel();
+    }
+}
+
+/// A file to open through the client or, if its first step fails, through the OS.
+struct Tentative {
+    handle: Box<dyn Handle>,
+    unopened: Option<(Arc<Upgrade>, Arc<Call>, String)>,
+}
+
+impl Tentative {
+    fn step<T>(&mut self, step: impl Fn(&mut dyn Handle) -> Result<T>) -> Result<T> {
+        match (step(&mut *self.handle), self.unopened.take()) {
+            (Err(error), Some((upgrade, call, path))) if upgrade.gives_way(&error) => {
+                call.check()?;
+                self.handle = upgrade.os.clone().open(&call, &path)?;
+                step(&mut *self.handle)
+            }
+            (result, _) => result,
+        }
+    }
+}
+
+impl Handle for Tentative {
+    fn stamp(&mut self) -> Result<Stamp> {
+        self.step(|handle| handle.stamp())
+    }
+
+    fn read(&mut self, ranges: &[Range<u64>]) -> Result<Vec<Vec<u8>>> {
+        self.step(|handle| handle.read(ranges))
+    }
+
+    fn finish(&mut self) -> Result<()> {
+        self.handle.finish()
+    }
+}
