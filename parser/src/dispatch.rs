@@ -17,6 +17,14 @@ pub(crate) fn read(name: &str, bytes: &[u8], context: &mut Context) -> Result<Dr
         Kind::Docx => crate::docx::read(bytes, context),
         #[cfg(feature = "pdf")]
         Kind::Pdf => crate::pdf::read(bytes, context),
+        #[cfg(any(feature = "office", feature = "mail"))]
+        Kind::Compound => crate::compound::read(bytes, context),
+        #[cfg(feature = "office")]
+        Kind::Xlsx => crate::xlsx::read(bytes, context),
+        #[cfg(feature = "office")]
+        Kind::Pptx => crate::pptx::read(bytes, context),
+        #[cfg(feature = "mail")]
+        Kind::Eml => crate::mail::read_eml(bytes, context),
         Kind::Odt => crate::odt::read(bytes, context),
         Kind::Rtf => crate::rtf::read(bytes, context),
         Kind::Html => crate::html::read(bytes, context),

@@ -19,14 +19,20 @@ pub mod limits;
 pub mod ranged;
 
 mod archive;
+#[cfg(any(feature = "office", feature = "mail"))]
+mod compound;
 mod context;
 mod detect;
 mod dispatch;
+#[cfg(feature = "office")]
+mod doc;
 mod docx;
 mod encoding;
 mod error;
 mod html;
 mod line;
+#[cfg(feature = "mail")]
+mod mail;
 mod markdown;
 mod names;
 mod numbering;
@@ -34,11 +40,15 @@ mod odt;
 mod package;
 #[cfg(feature = "pdf")]
 mod pdf;
+#[cfg(feature = "office")]
+mod pptx;
 mod rtf;
 mod structure;
 mod style_names;
 mod symbols;
 mod text;
+#[cfg(feature = "office")]
+mod xlsx;
 mod xml;
 mod zip;
 

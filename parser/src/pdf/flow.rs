@@ -11,8 +11,8 @@ use super::tables::Tables;
 
 /// How many paragraphs back the first half of a table's split row is looked for.
 const ROW_REACH: usize = 64;
-/// How many paragraphs at the end of a page may be footnotes.
-const MAX_NOTES: usize = 64;
+/// How many raised words of a page may refer to footnotes.
+const MAX_REFERENCES: usize = 256;
 
 pub(super) struct Note {
     pub label: String,
@@ -45,14 +45,14 @@ impl Flow {
         flow
     }
 
-    /// Moves out the last paragraphs of a page, from the first that a raised number refers to.
+    /// Moves out the paragraphs that raised numbers refer to, each with those that follow it.
     fn take_notes(&mut self, page: &mut Vec<Paragraph>, habits: Habits, script: &Script) {
         let is_raised = |word: usize| script.words[word].style.contains(Style::SUPERSCRIPT);
         let text = |word: usize| &script.text[script.words[word].text.range()];
         let references: Vec<_> = (page.iter().flat_map(|paragraph| &paragraph.lines))
             .flat_map(|line| line.words.clone().skip(1))
             .filter(|&word| is_raised(word))
-            .take(4 * MAX_NOTES)
+            .take(MAX_REFERENCES)
             .collect();
         let reference_to = |paragraph: &Paragraph| {
             let (line, label) = (paragraph.first(), paragraph.first().words.start);
@@ -61,16 +61,16 @@ impl Flow {
                 |&word: &usize| word < label && text(word) == text(label).trim_end_matches('.');
             references.iter().copied().find(refers).filter(|_| is_note && line.cell.is_none())
         };
-        let Some(size) = page.last().map(|paragraph| paragraph.first().size) else { return };
-        let is_alike = |paragraph: &&Paragraph| (paragraph.first().size - size).abs() < 0.15 * size;
-        let tail = page.len() - page.iter().rev().take(MAX_NOTES).take_while(is_alike).count();
-        let Some(first) = page[tail..].iter().position(|p| reference_to(p).is_some()) else {
+        if references.is_empty() {
             return;
-        };
-        for mut paragraph in page.split_off(tail + first) {
+        }
+        let mut note_size = None;
+        for mut paragraph in std::mem::take(page) {
+            let size = paragraph.first().size;
             if let Some(reference) = reference_to(&paragraph) {
                 let label = text(reference).to_owned();
                 self.notes.push(Note { label, reference, paragraphs: Vec::new() });
+                note_size = Some(size);
                 let line = &mut paragraph.lines[0];
                 line.words.start += 1;
                 match script.words(line).first() {
@@ -78,8 +78,11 @@ impl Flow {
                     None => _ = paragraph.lines.remove(0),
                 }
             }
-            if let Some(note) = self.notes.last_mut().filter(|_| !paragraph.lines.is_empty()) {
-                note.paragraphs.push(paragraph);
+            note_size.take_if(|note| size > 1.04 * *note);
+            match self.notes.last_mut().filter(|_| note_size.is_some()) {
+                _ if paragraph.lines.is_empty() => {}
+                Some(note) => note.paragraphs.push(paragraph),
+                None => page.push(paragraph),
             }
         }
     }

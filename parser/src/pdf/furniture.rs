@@ -1,78 +1,108 @@
 //! Finds running headers and footers, page numbers, line numbers and watermarks.
 
-use std::hash::{BuildHasher, Hasher};
-
 use ahash::AHashMap;
+use briefcase_document::Page;
 
 use super::Sheet;
 use super::clues;
-use super::geometry::Area;
+use super::geometry::{Area, Matrix};
 use super::lines::{Line, Opening, Script};
 
 /// The share of a page's height, at its top and at its bottom, where furniture can stand.
 const MARGIN: f32 = 0.17;
 /// The most lines of furniture at either end of a page.
 const MAX_LINES: usize = 12;
+/// The most lines of a footer that follows the text instead of standing in the margin.
+const MAX_FLOATING_LINES: usize = 8;
+/// The share of a page, along each edge, where turned text is a stamp.
+const SIDE_MARGIN: f32 = 0.08;
 /// How many later pages are looked at for a line's twin.
 const REACH: usize = 3;
 
 /// Marks the furniture of every page.
 pub(super) fn mark(sheets: &mut [Sheet], script: &mut Script) {
-    let hasher = ahash::RandomState::with_seeds(1, 2, 3, 4);
     let edges: Vec<[Vec<usize>; 2]> = sheets.iter().map(outermost_lines).collect();
+    let repeated = repeated_lines(sheets, &edges, script);
+    for ((sheet, edges), repeated) in sheets.iter_mut().zip(&edges).zip(&repeated) {
+        for edge in edges {
+            mark_edge(&mut sheet.lines, edge, repeated, script);
+        }
+        let Page { width, height, .. } = sheet.page;
+        for line in sheet.lines.iter_mut().filter(|line| line.angle != sheet.angle) {
+            let area = line.area().transformed(Matrix::upright(-line.angle));
+            line.is_furniture |= line.angle % 90 != 0
+                || area.right.min(width - area.left) < SIDE_MARGIN * width
+                || area.bottom.min(height - area.top) < SIDE_MARGIN * height;
+        }
+        remove_line_numbers(sheet, script);
+    }
+}
+
+/// The lines of the top margin and of the bottom margin, each from the page's edge inwards.
+fn outermost_lines(sheet: &Sheet) -> [Vec<usize>; 2] {
+    let lines = &sheet.lines;
+    let mut order: Vec<_> = (0..lines.len()).filter(|&i| lines[i].angle == sheet.angle).collect();
+    order.sort_by(|&a, &b| lines[a].baseline.total_cmp(&lines[b].baseline));
+    let (page, count) = (sheet.upright_area(), order.len().min(MAX_LINES));
+    let top =
+        order[..count].iter().filter(|&&i| lines[i].baseline < page.top + MARGIN * page.height());
+    let top: Vec<_> = top.copied().collect();
+    // A page cut from a web page has its footer wherever its text ends.
+    let bottom = order.iter().rev().take(MAX_LINES).enumerate().take_while(|&(rank, &index)| {
+        rank < MAX_FLOATING_LINES && !top.contains(&index) || is_in_margin(sheet, &lines[index])
+    });
+    let bottom = bottom.map(|(_, &index)| index).collect();
+    [top, bottom]
+}
+
+fn is_in_margin(sheet: &Sheet, line: &Line) -> bool {
+    let page = sheet.upright_area();
+    (line.baseline - page.top).min(page.bottom - line.baseline) < MARGIN * page.height()
+}
+
+/// Whether each line of each page has its like at the edge of another page.
+fn repeated_lines(sheets: &[Sheet], edges: &[[Vec<usize>; 2]], script: &Script) -> Vec<Vec<bool>> {
+    let hasher = ahash::RandomState::with_seeds(1, 2, 3, 4);
     let mut alike: AHashMap<u64, Vec<(usize, usize)>> = AHashMap::default();
+    let mut letters = Vec::new();
     for (page, sheet) in sheets.iter().enumerate() {
         for &index in edges[page].iter().flatten() {
-            let mut key = hasher.build_hasher();
             let text = script.text(&sheet.lines[index]).bytes();
-            text.filter(|byte| !byte.is_ascii_digit() && *byte > b' ')
-                .for_each(|b| key.write_u8(b));
-            alike.entry(key.finish()).or_default().push((page, index));
+            letters.clear();
+            letters.extend(text.filter(|byte| !byte.is_ascii_digit() && *byte > b' '));
+            alike.entry(hasher.hash_one(&letters)).or_default().push((page, index));
         }
     }
     let mut repeated: Vec<_> = sheets.iter().map(|sheet| vec![false; sheet.lines.len()]).collect();
     for places in alike.values() {
+        let is_on_most_pages = places.len() >= 3 && 2 * places.len() > sheets.len();
         for (at, &(page, index)) in places.iter().enumerate() {
             let later = places[at + 1..].iter().take_while(|place| place.0 <= page + REACH);
             for &(other_page, other) in later.filter(|place| place.0 > page) {
-                if are_twins((&sheets[page], index), (&sheets[other_page], other), script) {
+                let (a, b) = (&sheets[page].lines[index], &sheets[other_page].lines[other]);
+                let is_in_place = is_on_most_pages && (a.left - b.left).abs() < a.size
+                    || stand_alike((&sheets[page], a), (&sheets[other_page], b));
+                if is_in_place && read_alike(a, b, script) {
                     (repeated[page][index], repeated[other_page][other]) = (true, true);
                 }
             }
         }
     }
-    for ((sheet, edges), repeated) in sheets.iter_mut().zip(&edges).zip(&repeated) {
-        for edge in edges {
-            mark_edge(&mut sheet.lines, edge, repeated, script);
-        }
-        let slanted = sheet.lines.iter_mut().filter(|line| line.angle % 90 != 0);
-        slanted.filter(|line| line.angle != sheet.angle).for_each(|line| line.is_furniture = true);
-        remove_line_numbers(sheet, script);
-    }
+    repeated
 }
 
-/// The lines near the top and near the bottom, each from the page's edge inwards.
-fn outermost_lines(sheet: &Sheet) -> [Vec<usize>; 2] {
-    let (lines, page) = (&sheet.lines, sheet.upright_area());
-    let mut order: Vec<_> = (0..lines.len()).filter(|&i| lines[i].angle == sheet.angle).collect();
-    order.sort_by(|&a, &b| lines[a].baseline.total_cmp(&lines[b].baseline));
-    let margin = MARGIN * page.height();
-    let top = order.iter().take_while(|&&line| lines[line].baseline < page.top + margin);
-    let bottom =
-        order.iter().rev().take_while(|&&line| lines[line].baseline > page.bottom - margin);
-    [top.take(MAX_LINES).copied().collect(), bottom.take(MAX_LINES).copied().collect()]
+fn stand_alike((sheet, a): (&Sheet, &Line), (other, b): (&Sheet, &Line)) -> bool {
+    let (page, other_page) = (sheet.upright_area(), other.upright_area());
+    let shifts = [other_page.top - page.top, other_page.bottom - page.bottom];
+    is_in_margin(sheet, a)
+        && shifts.iter().any(|shift| (b.baseline - a.baseline - shift).abs() < 0.3 * a.size)
 }
 
 /// Whether two lines that differ at most in digits are one running header or footer.
-fn are_twins((sheet, a): (&Sheet, usize), (other, b): (&Sheet, usize), script: &Script) -> bool {
-    let (a, b) = (&sheet.lines[a], &other.lines[b]);
-    let (page, other_page) = (sheet.upright_area(), other.upright_area());
-    let shift = b.baseline - a.baseline;
-    let is_in_place = (shift - (other_page.top - page.top)).abs() < 0.3 * a.size
-        || (shift - (other_page.bottom - page.bottom)).abs() < 0.3 * a.size;
+fn read_alike(a: &Line, b: &Line, script: &Script) -> bool {
     let (text, other_text) = (script.text(a), script.text(b));
-    if !is_in_place || text == other_text {
-        return is_in_place && (a.opening == Opening::Text || a.size == b.size && a.left == b.left);
+    if text == other_text {
+        return a.opening != Opening::TabbedLabel;
     }
     let is_heading = text.split(' ').next().is_some_and(clues::is_heading_word);
     let pages = u64::from(b.page - a.page);

@@ -233,21 +233,30 @@ fn main_piece(pieces: &[Piece]) -> Piece {
 
 /// The narrowest gap, in ems, that is a space in this line.
 fn least_space(pieces: &[Piece]) -> f32 {
-    /// Where spaces are drawn, other gaps are mostly kerning.
+    /// Where spaces are drawn, gaps much narrower than they are kerning.
     const AMONG_SPACES: f32 = 0.17;
     const WITHOUT_SPACES: f32 = 0.1;
-    let has_spaces = pieces[1..].iter().any(|piece| piece.follows_space);
-    let least = if has_spaces { AMONG_SPACES } else { WITHOUT_SPACES };
+    let gaps =
+        || pieces.windows(2).map(|p| ((p[1].left - p[0].right) / p[1].size, p[1].follows_space));
+    let (mut spaces, mut doubtful, mut least) = (0, 0, AMONG_SPACES);
+    for (gap, is_space) in gaps().filter(|&(gap, _)| gap > WITHOUT_SPACES) {
+        if is_space {
+            (spaces, least) = (spaces + 1, least.min(0.65 * gap).max(WITHOUT_SPACES));
+        } else {
+            doubtful += 1;
+        }
+    }
+    if doubtful > 2 * spaces {
+        least = WITHOUT_SPACES;
+    }
     let single = pieces.iter().filter(|piece| piece.text.len() == 1).count();
     if pieces.len() < 4 || single * 4 < pieces.len() * 3 {
         return least;
     }
     // Letters are set apart, so a space is a gap wider than the usual one.
-    let mut gaps: Vec<_> =
-        pieces.windows(2).map(|p| (p[1].left - p[0].right) / p[1].size).collect();
+    let mut gaps: Vec<_> = gaps().map(|(gap, _)| gap).collect();
     gaps.sort_unstable_by(f32::total_cmp);
-    let usual = gaps[gaps.len() / 2];
-    let is_spread =
-        usual < 0.2 || usual < 0.6 && (has_spaces || gaps[gaps.len() - 1] > usual + 0.2);
+    let (usual, widest) = (gaps[gaps.len() / 2], gaps[gaps.len() - 1]);
+    let is_spread = usual < 0.2 || usual < 0.6 && (spaces > 0 || widest > usual + 0.2);
     if is_spread { least.max(usual + 0.12) } else { least }
 }

@@ -139,7 +139,8 @@ fn ends_before(
             && !is_closed
             && open.column.width() > 20.0 * line.size
     };
-    if growth > 1.12
+    let most_growth = if spare < 0.0 && !is_closed { 1.2 } else { 1.12 };
+    if growth > most_growth
         || is_apart && !after_next.is_some_and(keeps_up)
         || line.has_tab && next.has_tab
     {

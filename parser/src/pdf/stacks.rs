@@ -120,6 +120,8 @@ fn earlier_stack(
         // The left column decides: a new term begins a new row.
         let is_column = is_prose(beside) && stack.is_interleaved;
         is_column || drawn_before.lines.len() > 1 && step < 1.8
+    } else if beside.right < line.left && line.baseline < beside.baseline {
+        false
     } else if stack.is_interleaved && stack.lines.iter().rev().take(REACH).take(3).any(is_prose) {
         true
     } else {

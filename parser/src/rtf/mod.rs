@@ -2,7 +2,7 @@
 
 mod lexer;
 mod state;
-mod tables;
+pub(crate) mod tables;
 
 use std::mem::take;
 

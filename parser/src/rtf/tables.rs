@@ -159,7 +159,7 @@ fn character_set(number: i32) -> Option<&'static Encoding> {
 }
 
 /// The encoding with this Windows number.
-pub(super) fn code_page(number: i32) -> Option<&'static Encoding> {
+pub(crate) fn code_page(number: i32) -> Option<&'static Encoding> {
     match number {
         932 => Some(encoding_rs::SHIFT_JIS),
         936 => Some(encoding_rs::GBK),
