@@ -176,7 +176,8 @@ pub fn main(Arguments { target, cargo: arguments }: Arguments) -> Result<()> {
     run(cargo.args(arguments))
 }
 
-fn rustc(arguments: &[&str]) -> Result<String> {
+/// What rustc prints for these arguments.
+pub fn rustc(arguments: &[&str]) -> Result<String> {
     let rustc = env::var_os("RUSTC").unwrap_or_else(|| "rustc".into());
     output(Command::new(rustc).current_dir(shell::root()).args(arguments))
 }

@@ -2,8 +2,15 @@
 //!
 //! This program depends on none of the product's crates, so that it builds in seconds.
 
+mod app;
+mod bench;
 mod cross;
+mod dist;
+mod licences;
 mod shell;
+mod smoke;
+#[cfg(test)]
+mod tidy;
 mod web;
 mod wine;
 
@@ -15,6 +22,12 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
+    /// Measures the program beside its peers and the physical floor
+    Bench(bench::Arguments),
+    /// Tries a real folder or share, or the Windows build under Wine
+    Smoke(smoke::Arguments),
+    /// Makes the Linux archive and the portable Windows zip
+    Dist(dist::Arguments),
     /// Runs cargo for Windows or wasm, as in `cross wasm -- check -p briefcase-parser`
     Cross(cross::Arguments),
     /// Builds the web preview and serves it on loopback, or tests or times it
@@ -23,6 +36,9 @@ enum Task {
 
 fn main() -> ExitCode {
     let outcome = match Task::parse() {
+        Task::Bench(arguments) => bench::main(arguments),
+        Task::Smoke(arguments) => smoke::main(arguments),
+        Task::Dist(arguments) => dist::main(arguments),
         Task::Cross(arguments) => cross::main(arguments),
         Task::Web(arguments) => web::main(arguments),
     };

@@ -49,10 +49,26 @@ impl Wine {
         ]
     }
 
+    /// Shows `folder` as a drive letter, until the result is dropped.
+    pub fn map_drive(&self, letter: char, folder: &Path) -> Result<Drive> {
+        let link = self.prefix.join(format!("dosdevices/{}:", letter.to_ascii_lowercase()));
+        run(Command::new("ln").arg("-sfn").arg(folder).arg(&link))?;
+        Ok(Drive(link))
+    }
+
     /// A command that runs a Windows program.
     pub fn command(&self, program: impl AsRef<Path>) -> Command {
         let mut command = Command::new("wine");
         command.envs(self.environment()).arg(program.as_ref());
         command
+    }
+}
+
+/// A mapped drive letter.
+pub struct Drive(PathBuf);
+
+impl Drop for Drive {
+    fn drop(&mut self) {
+        let _ = fs::remove_file(&self.0);
     }
 }

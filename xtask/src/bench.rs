@@ -1,0 +1,26 @@
+//! Builds the program and the benchmarks with optimisation, and runs the benchmarks.
+
+use std::env::consts::EXE_SUFFIX;
+use std::ffi::OsString;
+use std::process::Command;
+
+use anyhow::Result;
+
+use crate::{app, shell};
+
+/// Arguments of `cargo xtask bench`, which the `bench` crate reads.
+#[derive(clap::Args)]
+#[command(disable_help_flag = true)]
+pub struct Arguments {
+    #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+    rest: Vec<OsString>,
+}
+
+/// Runs the benchmarks.
+pub fn main(Arguments { rest }: Arguments) -> Result<()> {
+    // One build, so that the two share their dependencies.
+    let program =
+        app::release(&[&app::COMMAND_LINE[..], &["--package", "briefcase-bench"]].concat())?;
+    let mut bench = Command::new(program.with_file_name(format!("briefcase-bench{EXE_SUFFIX}")));
+    shell::run(bench.args(rest))
+}
