@@ -1,0 +1,195 @@
+//! What a comparison says.
+
+use briefcase_document::{PartKind, Role, Span};
+use serde::{Deserialize, Serialize};
+
+/// Everything that differs between two drafts. It owns its text.
+#[derive(Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Comparison {
+    /// The whole redline in reading order, unchanged paragraphs included.
+    pub lines: Vec<Line>,
+    /// One for each paragraph that differs, in the order of their lines.
+    pub differences: Vec<Difference>,
+    /// The defined terms whose meaning differs. Empty unless both drafts have a glossary.
+    pub definitions: Vec<ChangedDefinition>,
+    /// Whether the new draft has tracked changes of its own. If it has none, no edit is called
+    /// untracked.
+    pub has_tracking: bool,
+    /// Sentences that say what could not be compared, such as scanned pages.
+    pub caveats: Vec<String>,
+}
+
+impl Comparison {
+    /// The differences that the new draft's own tracked changes do not own up to.
+    pub fn untracked(&self) -> impl Iterator<Item = &Difference> {
+        self.differences.iter().filter(|difference| difference.untracked)
+    }
+
+    /// A line such as `5 differences: 3 changed, 1 inserted, 1 moved; 1 not tracked`.
+    pub fn summary(&self) -> String {
+        let count = |kind| self.differences.iter().filter(|it| it.kind == kind).count();
+        let kinds = [Kind::Changed, Kind::Inserted, Kind::Deleted, Kind::Moved];
+        let counts = kinds.into_iter().map(|kind| (count(kind), kind.name()));
+        let counts: Vec<_> =
+            counts.filter(|it| it.0 > 0).map(|(count, name)| format!("{count} {name}")).collect();
+        let summary = match self.differences.len() {
+            0 => return "No differences".to_owned(),
+            1 => format!("1 difference: {}", counts.join(", ")),
+            all => format!("{all} differences: {}", counts.join(", ")),
+        };
+        match self.untracked().count() {
+            0 => summary,
+            untracked => format!("{summary}; {untracked} not tracked"),
+        }
+    }
+}
+
+/// Shows no text: documents are confidential, and `Debug` output ends up in logs.
+impl std::fmt::Debug for Comparison {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Comparison({})", self.summary())
+    }
+}
+
+/// One paragraph of the redline.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Line {
+    /// Its number or bullet in the new draft, or in the old if only that has it. May be empty.
+    pub number: String,
+    /// How many steps it is indented, from 0.
+    pub level: u8,
+    /// Whether it is a title, a heading or ordinary text.
+    pub role: Role,
+    /// Whether it is in the body or in a note.
+    pub part: PartKind,
+    /// Its text after the number.
+    pub pieces: Vec<Piece>,
+    /// What happened to the paragraph break at its end, and so to a whole paragraph.
+    pub end: Change,
+    /// Its place among [`Comparison::differences`]. Both ends of a move have the same one.
+    pub difference: Option<usize>,
+}
+
+/// Some text of a [`Line`], all treated alike.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Piece {
+    /// The text.
+    pub text: String,
+    /// What happened to it.
+    pub change: Change,
+    /// Whether it was changed without tracking, in a draft that tracks other changes.
+    pub untracked: bool,
+    /// Whether it is bold.
+    pub bold: bool,
+    /// Whether it is italic.
+    pub italic: bool,
+}
+
+/// What happened to some text.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Change {
+    /// Both drafts have it.
+    #[default]
+    Same,
+    /// Only the new draft has it.
+    Inserted,
+    /// Only the old draft has it.
+    Deleted,
+    /// The new draft has it here, and the old one elsewhere.
+    MovedTo,
+    /// The old draft has it here, and the new one elsewhere.
+    MovedFrom,
+}
+
+impl Change {
+    /// Whether the text remains when every change is rejected.
+    pub fn in_old(self) -> bool {
+        matches!(self, Self::Same | Self::Deleted | Self::MovedFrom)
+    }
+
+    /// Whether the text remains when every change is accepted.
+    pub fn in_new(self) -> bool {
+        matches!(self, Self::Same | Self::Inserted | Self::MovedTo)
+    }
+}
+
+/// A paragraph that differs.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Difference {
+    /// How.
+    pub kind: Kind,
+    /// The old paragraph's text, with its number.
+    pub old: Option<String>,
+    /// The new paragraph's text, with its number.
+    pub new: Option<String>,
+    /// Its citation in the new draft, or in the old if it was deleted.
+    pub clause: Option<String>,
+    /// Its citation in the old draft.
+    pub old_clause: Option<String>,
+    /// Where [`Difference::old`] stands in the old document's text.
+    pub old_span: Option<Span>,
+    /// Where [`Difference::new`] stands in the new document's text.
+    pub new_span: Option<Span>,
+    /// Whether some of it was changed without tracking, in a draft that tracks other changes.
+    pub untracked: bool,
+    /// Its place among [`Comparison::lines`]; for a move, where the paragraph went.
+    pub line: usize,
+}
+
+/// How a paragraph or a definition differs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    /// Only the new draft has it.
+    Inserted,
+    /// Only the old draft has it.
+    Deleted,
+    /// Its wording differs.
+    Changed,
+    /// It stands elsewhere, and its wording may differ too.
+    Moved,
+}
+
+impl Kind {
+    /// `inserted`, `deleted`, `changed` or `moved`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Inserted => "inserted",
+            Self::Deleted => "deleted",
+            Self::Changed => "changed",
+            Self::Moved => "moved",
+        }
+    }
+}
+
+/// A defined term whose meaning differs.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct ChangedDefinition {
+    /// The term, without quotes.
+    pub term: String,
+    /// How it differs; never [`Kind::Moved`].
+    pub kind: Kind,
+    /// The whole old definition.
+    pub old: Option<String>,
+    /// The whole new definition.
+    pub new: Option<String>,
+    /// The first of [`Comparison::lines`] that changes it.
+    pub line: usize,
+    /// The clauses of the new draft that use the term, each once, in order.
+    pub uses: Vec<Use>,
+}
+
+/// A clause that uses a term.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Use {
+    /// Its citation, or the opening words of a paragraph that has none.
+    pub clause: String,
+    /// The one of [`Comparison::lines`] with its first use.
+    pub line: usize,
+}
