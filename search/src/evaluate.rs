@@ -78,7 +78,6 @@ impl Evidence<'_> {
 struct Reading<'a> {
     item: &'a dyn Item,
     path: &'a DocPath,
-    name: &'a str,
     document: Option<&'a Document>,
     text: &'a str,
     /// Without an index that fits it, the text is one block.
@@ -90,7 +89,7 @@ impl<'a> Reading<'a> {
         let (path, (document, index)) = (item.path(), item.content().unzip());
         let text = document.map_or("", Document::text);
         let index = index.filter(|index| index.fits(text));
-        Self { item, path, name: path.name(), document, text, index }
+        Self { item, path, document, text, index }
     }
 
     /// `None` unless the document matches.
@@ -171,15 +170,11 @@ impl<'a> Reading<'a> {
 
     /// No match starts in the extension, or typing "document" would pass by every DOCX.
     fn in_name(&self, finder: &Finder) -> Vec<Span> {
-        let stem = memchr::memrchr(b'.', self.name.as_bytes()).filter(|&dot| dot > 0);
+        let path = self.path.as_str();
+        let name = &path[memchr::memrchr(b'/', path.as_bytes()).map_or(0, |slash| slash + 1)..];
+        let stem = name.bytes().rposition(|byte| byte == b'.').filter(|&dot| dot > 0);
         let mut spans = Vec::new();
-        finder.find(
-            self.name,
-            0..stem.unwrap_or(self.name.len()),
-            Field::Name,
-            Want::All,
-            &mut spans,
-        );
+        finder.find(name, 0..stem.unwrap_or(name.len()), Field::Name, Want::All, &mut spans);
         spans
     }
 

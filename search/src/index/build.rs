@@ -5,10 +5,10 @@ use super::token::{Token, for_each_token, mix};
 use super::{HEADER_LEN, Index, Shape};
 
 /// The text in a block, until a document needs more than 64 of them.
-const BLOCK_LEN: usize = 640;
+const BLOCK_LEN: usize = 512;
 /// The filters' sizes, in bytes for each 100 of text.
-const VOCABULARY_PERCENT: u64 = 11;
-const ROWS_PERCENT: u64 = 28;
+const VOCABULARY_PERCENT: u64 = 14;
+const ROWS_PERCENT: u64 = 25;
 /// How many recent tokens are remembered, to enter a word in the vocabulary about once.
 const RECENT: usize = 1024;
 

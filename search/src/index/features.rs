@@ -97,6 +97,12 @@ impl Probes {
         }
         // The word being typed is the likeliest to be absent; after it, the longest.
         let typed = words.pop();
+        if let Some(Known::Start(token) | Known::Whole(token)) = tokens.last()
+            && let shorter @ 2.. = token.len().saturating_sub(1)
+        {
+            // If the slip came a letter ago, this is a second chance to see it.
+            words.push((usize::MAX, word_feature(*token, shorter)));
+        }
         words.sort_by_key(|&(len, _)| std::cmp::Reverse(len));
         let words = typed.into_iter().chain(words).map(|(_, hash)| hash);
         blocks.reverse();

@@ -64,6 +64,10 @@ pub(crate) fn for_each_token(text: &str, mut visit: impl FnMut(Token)) {
         let token = if let Some((token, len)) = ascii_word(&bytes[at..]) {
             at += len + usize::from(bytes[at + len] == b' ');
             token
+        } else if bytes[at].is_ascii_punctuation() || bytes[at] == b'\n' {
+            let symbol = fold(bytes[at].into()).chars()[0];
+            at += 1 + usize::from(bytes.get(at + 1) == Some(&b' '));
+            Token(u32::from(symbol).into())
         } else {
             let (token, len) = any_token(&text[at..], &mut visit);
             at += len;

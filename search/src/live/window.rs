@@ -7,12 +7,13 @@ use super::{Stats, Stop, Stopped, View, first_rows, with_keys};
 
 /// One item's rows.
 type Group<K, R> = (K, Arc<[R]>);
+type Groups<K, R> = Vec<Group<K, R>>;
 
 #[derive(Clone, Debug)]
 pub(super) struct Window<K, R> {
     limit: usize,
     /// `None` until a first run has finished.
-    groups: Option<Vec<Group<K, R>>>,
+    groups: Option<Groups<K, R>>,
     /// The key at which the limit was filled. A run that ran out of items has none.
     last_key: Option<K>,
     /// Changes that the rows do not reflect yet.
@@ -83,7 +84,7 @@ impl<K: Ord + Clone, R: Clone + PartialEq> Window<K, R> {
         old: &[Group<K, R>],
         items: &[I],
         reader: &mut Reader<'_, V>,
-    ) -> Result<Vec<Group<K, R>>, Stopped> {
+    ) -> Result<Groups<K, R>, Stopped> {
         let stale = with_keys::<I, V>(items, &self.stale);
         let mut groups = reader.read(stale.len(), |at| stale[at], self.limit)?;
         groups.extend(old.iter().filter(|(key, _)| !self.stale.contains(key)).cloned());
@@ -116,7 +117,7 @@ impl<V> Reader<'_, V> {
         len: usize,
         item: impl Fn(usize) -> &'i I + Sync,
         limit: usize,
-    ) -> Result<Vec<Group<V::Key, V::Row>>, Stopped>
+    ) -> Result<Groups<V::Key, V::Row>, Stopped>
     where
         V: View<I>,
     {
@@ -132,7 +133,7 @@ fn row_count<K, R>(groups: &[Group<K, R>]) -> usize {
 }
 
 /// Keeps the first `limit` rows, and says whether there were so many.
-fn truncate<K, R: Clone>(groups: &mut Vec<Group<K, R>>, limit: usize) -> bool {
+fn truncate<K, R: Clone>(groups: &mut Groups<K, R>, limit: usize) -> bool {
     let mut room = limit;
     groups.retain_mut(|(_, rows)| {
         if rows.len() > room {

@@ -7,7 +7,7 @@ use briefcase_document::Span;
 use super::Field;
 use super::scan::Anchors;
 use crate::index::{Known, Probes, Token};
-use crate::text::{Cursor, Kind, fold, follows_word};
+use crate::text::{Cursor, Kind, fold, follows_word, word_start};
 
 /// In a pattern, any letters or none.
 const ANY: char = '*';
@@ -41,6 +41,8 @@ pub(crate) struct Phrase {
     pub quoting: Quoting,
     pub probes: Probes,
     pieces: Vec<Piece>,
+    /// The folded text up to the first wildcard.
+    literal: String,
     in_text: Anchors,
     in_name: Anchors,
 }
@@ -50,12 +52,16 @@ impl Phrase {
     pub fn new(source: &str, quoting: Quoting) -> Option<Self> {
         let source = source.split_whitespace().collect::<Vec<_>>().join(" ");
         let pieces = pieces(&source, quoting);
-        let starts_word = matches!(pieces.first()?, Piece::Word(_) | Piece::Pattern(_));
         let literal = literal_start(&pieces);
-        let in_text = Anchors::new(&literal, starts_word);
-        let in_name = Anchors::new(literal.split(' ').next().unwrap_or_default(), starts_word);
+        let (anchor, starts_word) = match pieces.first()? {
+            Piece::Pattern(pattern) if literal.is_empty() => (longest_literal(pattern), false),
+            Piece::Word(_) | Piece::Pattern(_) => (literal.clone(), true),
+            Piece::Symbol(_) | Piece::Space => (literal.clone(), false),
+        };
+        let in_text = Anchors::new(&anchor, starts_word);
+        let in_name = Anchors::new(anchor.split(' ').next().unwrap_or_default(), starts_word);
         let probes = Probes::new(&known_tokens(&pieces, quoting));
-        Some(Self { source, quoting, probes, pieces, in_text, in_name })
+        Some(Self { source, quoting, probes, pieces, literal, in_text, in_name })
     }
 
     pub fn has_wildcard(&self) -> bool {
@@ -75,9 +81,20 @@ impl Phrase {
     /// The first match that starts within `starts`.
     pub fn find(&self, text: &str, starts: Range<usize>, field: Field) -> Option<Span> {
         let anchors = if field == Field::Name { &self.in_name } else { &self.in_text };
-        anchors.find(text.as_bytes(), starts, |start| {
+        let match_at = |start| {
             let end = self.read(text, start, field)?.end();
             self.may_start(text, start).then(|| (start..end).into())
+        };
+        if !self.literal.is_empty() {
+            let differs = |start: usize| plainly_differs(&text.as_bytes()[start..], &self.literal);
+            return anchors
+                .find(text.as_bytes(), starts, |at| (!differs(at)).then(|| match_at(at))?);
+        }
+        // The phrase starts with a wildcard, so its anchors lie somewhere inside its first word.
+        let mut floor = starts.start;
+        anchors.find(text.as_bytes(), starts, |inside| {
+            text.get(inside..)?.chars().next().filter(|&c| fold(c).kind == Kind::Word)?;
+            match_at(word_start(text, inside, std::mem::replace(&mut floor, inside + 1))?)
         })
     }
 
@@ -98,24 +115,19 @@ impl Phrase {
     /// Reads the phrase at `start`, and stops after it.
     #[inline]
     fn read<'a>(&self, text: &'a str, start: usize, field: Field) -> Option<Cursor<'a>> {
-        let is_space = |c, kind| kind == Kind::Space || (field == Field::Name && "_-".contains(c));
         let mut cursor = Cursor::new(text, start);
-        for piece in &self.pieces {
+        for (index, piece) in self.pieces.iter().enumerate() {
             match piece {
                 Piece::Word(word) => {
                     word.chars()
                         .try_for_each(|wanted| cursor.take_if(|c, _| c == wanted).map(drop))?;
                 }
-                Piece::Pattern(pattern) => {
-                    let letters =
-                        std::iter::from_fn(|| cursor.take_if(|_, kind| kind == Kind::Word));
-                    let word: Vec<char> = letters.collect();
-                    if word.is_empty() || !fits(pattern, &word) {
-                        return None;
-                    }
-                }
+                Piece::Pattern(pattern) => cursor = read_pattern(pattern, cursor)?,
                 Piece::Symbol(wanted) => drop(cursor.take_if(|c, _| c == *wanted)?),
                 Piece::Space => {
+                    let is_next = |c| self.pieces.get(index + 1) == Some(&Piece::Symbol(c));
+                    let stands_in = |c| field == Field::Name && "_-".contains(c) && !is_next(c);
+                    let is_space = |c, kind| kind == Kind::Space || stands_in(c);
                     cursor.take_if(is_space)?;
                     while cursor.take_if(is_space).is_some() {}
                 }
@@ -128,19 +140,37 @@ impl Phrase {
     }
 }
 
-/// Whether `word` is what `pattern` describes. Only the latest [`ANY`] ever needs to grow.
-fn fits(pattern: &[char], word: &[char]) -> bool {
-    let (mut p, mut w) = (0, 0);
-    let mut retry = None;
-    while w < word.len() {
-        match (pattern.get(p), retry) {
-            (Some(&ANY), _) => (p, retry) = (p + 1, Some((p + 1, w))),
-            (Some(&c), _) if c == ONE || c == word[w] => (p, w) = (p + 1, w + 1),
-            (_, Some((after, from))) => (p, w, retry) = (after, from + 1, Some((after, from + 1))),
-            (_, None) => return false,
+/// Whether a letter of `literal` is missing from the start of `text`, as far as ASCII with single
+/// spaces can show. It settles most candidates without folding.
+#[inline]
+fn plainly_differs(text: &[u8], literal: &str) -> bool {
+    let mut pairs = text.iter().zip(literal.bytes());
+    let difference = pairs.find(|(found, wanted)| found.to_ascii_lowercase() != *wanted);
+    difference.is_some_and(|(found, wanted)| {
+        found.is_ascii_alphanumeric()
+            || (wanted.is_ascii_alphanumeric() && b",.;:\n".contains(found))
+    })
+}
+
+/// Reads a whole word that `pattern` describes. Only the latest [`ANY`] ever needs to grow.
+fn read_pattern<'a>(pattern: &[char], mut cursor: Cursor<'a>) -> Option<Cursor<'a>> {
+    let (mut rest, mut retry) = (pattern, None);
+    while let Some((letter, Kind::Word)) = cursor.peek() {
+        match rest.split_first() {
+            Some((&ANY, after)) => {
+                (rest, retry) = (after, Some((after, cursor.clone())));
+                continue;
+            }
+            Some((&wanted, after)) if wanted == ONE || wanted == letter => rest = after,
+            _ => {
+                let (after, grown) = retry.as_mut()?;
+                (rest, cursor) = (after, grown.clone());
+                grown.take_if(|_, _| true);
+            }
         }
+        cursor.take_if(|_, _| true);
     }
-    pattern[p..].iter().all(|&c| c == ANY)
+    rest.iter().all(|&wanted| wanted == ANY).then_some(cursor)
 }
 
 fn pieces(source: &str, quoting: Quoting) -> Vec<Piece> {
@@ -181,7 +211,11 @@ fn before_wildcard(pattern: &[char]) -> impl Iterator<Item = char> {
     pattern.iter().copied().take_while(|&c| c != ANY && c != ONE)
 }
 
-/// The folded text up to the first wildcard.
+fn longest_literal(pattern: &[char]) -> String {
+    let literals = pattern.split(|&c| c == ANY || c == ONE);
+    literals.max_by_key(|literal| literal.len()).unwrap_or_default().iter().collect()
+}
+
 fn literal_start(pieces: &[Piece]) -> String {
     let mut literal = String::new();
     for piece in pieces {

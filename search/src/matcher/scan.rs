@@ -28,20 +28,19 @@ pub(super) struct Anchors {
 enum First {
     Ascii(u8),
     NotAscii,
-    /// A wildcard.
-    AnyLetter,
+    /// Which has two forms in ASCII.
+    Apostrophe,
 }
 
 impl Anchors {
-    /// `literal` is the folded start of the phrase, as far as it is fixed.
+    /// `literal` is folded text without wildcards.
     pub fn new(literal: &str, starts_word: bool) -> Self {
-        // An apostrophe has two ASCII forms, so it anchors nothing.
         let is_fixed = |byte: &u8| byte.is_ascii() && *byte != b'\'';
         let fixed: Vec<u8> = literal.bytes().take_while(is_fixed).take(LANES).collect();
         let first = match (fixed.first(), literal.as_bytes().first()) {
             (Some(&byte), _) => First::Ascii(byte | CASE_BIT),
-            (None, Some(byte)) if !byte.is_ascii() => First::NotAscii,
-            (None, _) => First::AnyLetter,
+            (None, Some(b'\'')) => First::Apostrophe,
+            (None, _) => First::NotAscii,
         };
         let last = fixed.len().saturating_sub(1);
         let rarity = |at: &usize| BY_FREQUENCY.iter().take_while(|&&b| b != fixed[*at]).count();
@@ -99,8 +98,7 @@ impl Anchors {
                 all.to_bitmask() | (first | leads()).to_bitmask() & in_reach
             }
             First::NotAscii => leads().to_bitmask(),
-            First::AnyLetter if self.starts_word => (alphanumeric(here) | leads()).to_bitmask(),
-            First::AnyLetter => {
+            First::Apostrophe => {
                 (here.simd_eq(splat(b'\'')) | here.simd_eq(splat(b'`')) | leads()).to_bitmask()
             }
         };

@@ -120,7 +120,10 @@ fn decompose(c: char, kind: Kind) -> Folded {
         None => fits = false,
     };
     decompose_compatible(c, |part| {
-        let belongs = kind != Kind::Word || part.is_alphanumeric() || is_combining_mark(part);
+        let belongs = match kind {
+            Kind::Word => part.is_alphanumeric() || is_combining_mark(part),
+            _ => !part.is_ascii(),
+        };
         if !belongs || is_ignored(part) {
             return;
         }
@@ -167,7 +170,22 @@ pub(crate) fn follows_word(before: &str) -> bool {
     kinds.find(|&kind| kind != Kind::Ignored) == Some(Kind::Word)
 }
 
+/// Where the word that holds the character at `at` starts, unless that is before `floor`.
+pub(crate) fn word_start(text: &str, at: usize, floor: usize) -> Option<usize> {
+    let mut start = at;
+    for (earlier, c) in text[..at].char_indices().rev() {
+        match fold(c).kind {
+            Kind::Word if earlier < floor => return None,
+            Kind::Word => start = earlier,
+            Kind::Ignored => {}
+            Kind::Symbol | Kind::Space => break,
+        }
+    }
+    Some(start)
+}
+
 /// Reads folded characters from the original text.
+#[derive(Clone)]
 pub(crate) struct Cursor<'a> {
     text: &'a str,
     /// The end of the character that `current` came from.

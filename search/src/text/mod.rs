@@ -3,5 +3,5 @@
 mod fold;
 mod units;
 
-pub(crate) use fold::{Cursor, Kind, fold, follows_word, push_folded};
+pub(crate) use fold::{Cursor, Kind, fold, follows_word, push_folded, word_start};
 pub(crate) use units::{sentence_starts, word_starts};
