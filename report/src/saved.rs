@@ -36,6 +36,9 @@ pub enum SavedError {
     /// An entry, counted from 1, lacks a name or a query.
     #[error("entry {0} must be a [[query]] with both `name = \"…\"` and `query = '…'`")]
     Incomplete(usize),
+    /// There is a list of this name, which would go unread.
+    #[error("[[{0}]] is not known; write [[query]]")]
+    UnknownList(String),
     /// Two entries have this name.
     #[error("two queries are named {0:?}")]
     Duplicate(String),
@@ -78,6 +81,10 @@ impl SavedQueries {
         })?;
         if file.get("version").and_then(Item::as_integer) != Some(VERSION) {
             return Err(SavedError::Version);
+        }
+        if let Some((key, _)) = file.iter().find(|(key, v)| *key != LIST && v.is_array_of_tables())
+        {
+            return Err(SavedError::UnknownList(key.into()));
         }
         let list =
             file.get(LIST).map(|list| list.as_array_of_tables().ok_or(SavedError::Incomplete(1)));

@@ -3,14 +3,16 @@
 use std::fmt;
 
 use briefcase_document::Span;
+use serde::{Deserialize, Serialize};
 
 use crate::{Format, ReportError, write};
 
 /// A titled table. Everything in it is text, never markup or a formula.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Table {
     title: String,
     notes: Vec<String>,
+    footnotes: Vec<String>,
     columns: Vec<Column>,
     rows: Vec<Vec<Cell>>,
 }
@@ -19,12 +21,23 @@ impl Table {
     /// A table with no rows yet.
     pub fn new(title: impl Into<String>, columns: impl IntoIterator<Item = Column>) -> Self {
         let columns = columns.into_iter().collect();
-        Self { title: title.into(), notes: Vec::new(), columns, rows: Vec::new() }
+        Self {
+            title: title.into(),
+            notes: Vec::new(),
+            footnotes: Vec::new(),
+            columns,
+            rows: Vec::new(),
+        }
     }
 
     /// Adds a line about the whole table. CSV, which holds only rows, leaves it out.
     pub fn note(&mut self, line: impl Into<String>) {
         self.notes.push(line.into());
+    }
+
+    /// Adds a note of less weight, to stand after the table.
+    pub fn footnote(&mut self, line: impl Into<String>) {
+        self.footnotes.push(line.into());
     }
 
     /// Adds a row. A short one is padded with empty cells; a long one adds unnamed columns.
@@ -48,6 +61,11 @@ impl Table {
         &self.notes
     }
 
+    /// The lines added by [`Table::footnote`].
+    pub fn footnotes(&self) -> &[String] {
+        &self.footnotes
+    }
+
     /// The columns.
     pub fn columns(&self) -> &[Column] {
         &self.columns
@@ -69,7 +87,7 @@ impl Table {
 }
 
 /// A column's heading and size.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Column {
     /// What stands at the top.
@@ -86,7 +104,7 @@ impl Column {
 }
 
 /// How much room a column gets.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Width {
     /// For a number or a citation.
     Narrow,
@@ -97,7 +115,7 @@ pub enum Width {
 }
 
 /// What one cell holds. `Display` gives it as plain text.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Cell {
     /// Nothing.
@@ -116,7 +134,7 @@ pub enum Cell {
 }
 
 /// A quotation, and where it is from.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Passage {
     /// Where it stands, such as `Clause 7.2, page 3`; may be empty.

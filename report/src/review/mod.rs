@@ -74,7 +74,8 @@ pub fn review_table<I: Item>(
     for (NamedQuery { name, query }, hits) in queries.iter().zip(&found) {
         let source = query.source().split_whitespace().collect::<Vec<_>>().join(" ");
         let count = counted(documents(hits).count(), "document");
-        table.note(format!("{name}: found in {count}. Query: {source}"));
+        table.note(format!("{name}: found in {count}."));
+        table.footnote(format!("{name} was searched for as: {source}"));
     }
     Ok(Review { table, hits: found.iter().map(Vec::len).sum() })
 }

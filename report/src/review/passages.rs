@@ -6,6 +6,11 @@ use briefcase_search::{Hit, Item};
 use super::extent::{Extent, around};
 use crate::Passage;
 
+/// How many paragraphs back a heading still helps a reader to find unnumbered text.
+const HEADING_REACH: usize = 60;
+/// The most bytes in a heading that is cited.
+const LONGEST_HEADING: usize = 100;
+
 /// Hits in one clause share a passage. Lines of a table of contents are quoted only if nothing
 /// else in the text was hit.
 pub(super) fn quote(item: &impl Item, hits: &[Hit]) -> Vec<Passage> {
@@ -67,7 +72,9 @@ fn citation(document: &Document, first: Paragraph<'_>, extent: &Extent<'_>) -> S
         format!("{}{}", if is_plain { "clause " } else { "" }, clause.citation())
     });
     let page = document.page_at(first.span().start).map(|index| format!("page {}", index + 1));
-    let mut places: Vec<String> = [within, clause, page].into_iter().flatten().collect();
+    let heading = || heading_over(document, first).map(|heading| format!("under “{heading}”"));
+    let mut places: Vec<_> =
+        [within, clause.or_else(heading), page].into_iter().flatten().collect();
     if places.is_empty() {
         let number = first.index() - part.paragraph_range().start + 1;
         places.push(format!("unnumbered paragraph {number}"));
@@ -80,4 +87,11 @@ fn citation(document: &Document, first: Paragraph<'_>, extent: &Extent<'_>) -> S
         initial.make_ascii_uppercase();
     }
     places
+}
+
+fn heading_over<'a>(document: &'a Document, paragraph: Paragraph<'_>) -> Option<&'a str> {
+    let earlier = (paragraph.part().paragraph_range().start..=paragraph.index()).rev();
+    let mut earlier = earlier.take(HEADING_REACH).filter_map(|index| document.paragraph(index));
+    let heading = earlier.find(|p| matches!(p.layout().role, Role::Heading | Role::Title))?;
+    Some(heading.text()).filter(|text| (1..=LONGEST_HEADING).contains(&text.len()))
 }

@@ -27,7 +27,9 @@ pub(crate) fn html(table: &Table) -> String {
         row.iter().for_each(|cell| push_cell(&mut out, cell));
         out.push_str("</tr>\n");
     }
-    out.push_str("</tbody>\n</table>\n</body>\n</html>\n");
+    out.push_str("</tbody>\n</table>\n<footer>\n");
+    table.footnotes().iter().for_each(|note| push_element(&mut out, "p", "", note));
+    out.push_str("\n</footer>\n</body>\n</html>\n");
     out
 }
 
