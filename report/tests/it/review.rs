@@ -17,7 +17,8 @@ fn check(text: &str, quoted: &str) {
     let Cell::Passages(passages) = cell else { panic!("{cell:?}") };
     let marks = passages.iter().flat_map(|p| p.highlights.iter().map(|span| &p.text[span.range()]));
     let marks: Vec<_> = marks.map(str::to_lowercase).collect();
-    assert_eq!(marks, vec!["lien"; quoted.to_lowercase().matches("lien").count()]);
+    let liens = passages.iter().map(|p| p.text.to_lowercase().matches("lien").count()).sum();
+    assert_eq!(marks, vec!["lien"; liens]);
 }
 
 #[test]

@@ -1,1 +1,139 @@
-//! The shipped topics.
+//! The shipped topics find the usual wordings, and the clauses of real contracts.
+
+use std::path::Path;
+
+use briefcase_report::{SavedQueries, review_table};
+use briefcase_search::{Indexed, NEVER, find};
+
+use crate::contract;
+
+/// Model-labelled: a topic, a contract, and words from a clause that the topic must quote.
+const CLAUSES: &str = include_str!("clauses.tsv");
+
+/// The topic finds each line that starts with `+`, and none that starts with `-`.
+#[track_caller]
+fn check(topic: &str, lines: &[&str]) {
+    let saved = SavedQueries::shipped();
+    let query = &saved.get(topic).expect("the topic is shipped").query;
+    for line in lines {
+        let item = Indexed::new("_", Some(contract(&line[2..])));
+        assert_eq!(!find(query, &item).is_empty(), line.starts_with('+'), "{line}");
+    }
+}
+
+#[test]
+fn change_of_control() {
+    check(
+        "change-of-control",
+        &[
+            "+ The Lender may cancel upon a Change of Control.",
+            "+ Options vest on a change in control.",
+            "+ Tell us of any change in the ultimate ownership of the Supplier.",
+            "+ If the Parent ceases to control the Borrower, the Loan is due.",
+            "+ A sale of all or substantially all of its assets ends the licence.",
+            "+ Any merger of the Licensee needs our consent.",
+            "- Variations follow the Change Control Procedure.",
+        ],
+    );
+}
+
+#[test]
+fn assignment() {
+    check(
+        "assignment",
+        &[
+            "+ The Tenant shall not assign or underlet.",
+            "+ The Bank may assign any of its rights.",
+            "+ Neither party may transfer this Agreement.",
+            "+ Any purported assignment is void.",
+            "+ This licence is personal and non-assignable.",
+            "- Terms have the meanings assigned to them below.",
+            "- Nothing in this Agreement is a transfer of data.",
+        ],
+    );
+}
+
+#[test]
+fn termination_for_convenience() {
+    check(
+        "termination for convenience",
+        &[
+            "+ The Customer may terminate for convenience.",
+            "+ Either party may end this contract without giving any reason.",
+            "+ Either party may terminate on not less than three months' written notice.",
+            "+ The Tenant may leave on the Break Date.",
+            "- Upon termination for any reason, each party returns the other's papers.",
+            "- Either party may terminate at once for a material breach.",
+        ],
+    );
+}
+
+#[test]
+fn exclusivity() {
+    check(
+        "exclusivity",
+        &[
+            "+ The Supplier appoints the Buyer as its exclusive distributor.",
+            "+ The Buyer shall purchase the Goods exclusively from the Seller.",
+            "+ The Agent's rights in the Territory shall be exclusive.",
+            "+ The Seller shall not, for two years, compete with the Business.",
+            "+ The Investor has a right of first refusal.",
+            "- We grant you a non-exclusive licence.",
+            "- The courts of England have exclusive jurisdiction.",
+            "- Prices are exclusive of VAT and in our sole discretion. Supplier pays.",
+        ],
+    );
+}
+
+#[test]
+fn liability_cap() {
+    check(
+        "liability cap",
+        &[
+            "+ The Seller's liability shall not exceed £1,000,000.",
+            "+ Our total aggregate liability is the Price.",
+            "+ LIMITATION OF REMEDIES AND LIABILITY",
+            "+ In no event shall we be liable for lost profits.",
+            "- Acme is a limited liability company.",
+        ],
+    );
+}
+
+#[test]
+fn governing_law() {
+    check(
+        "governing law",
+        &[
+            "+ This deed is governed by English law.",
+            "+ It shall be construed in accordance with the laws of Delaware.",
+            "+ New York law governs.",
+            "- Acme is organised under the laws of Delaware.",
+            "- It must obey the law of any government.",
+        ],
+    );
+}
+
+#[test]
+#[ignore = "needs the corpus in ../shared"]
+fn the_clauses_of_real_contracts_are_quoted() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/corpus/contracts");
+    if !folder.is_dir() {
+        return eprintln!("skipped: there is no corpus at {}", folder.display());
+    }
+    let saved = SavedQueries::shipped();
+    let mut labels: Vec<Vec<_>> = CLAUSES.lines().map(|line| line.split('\t').collect()).collect();
+    labels.sort_by_key(|label| label[1]);
+    let mut missed = Vec::new();
+    for labels in labels.chunk_by(|a, b| a[1] == b[1]) {
+        let name = labels[0][1];
+        let document = briefcase_parser::parse(name, &std::fs::read(folder.join(name)).unwrap());
+        let items = [Indexed::new(name, Some(document.unwrap()))];
+        missed.extend(labels.iter().filter(|label| {
+            let topic = [saved.get(label[0]).unwrap().clone()];
+            let review = review_table("", &topic, &items, &[], NEVER).unwrap();
+            let quoted = review.table.rows()[0][2].to_string();
+            !quoted.split_whitespace().collect::<Vec<_>>().join(" ").contains(label[2])
+        }));
+    }
+    assert!(missed.is_empty(), "of {} clauses, these were missed: {missed:#?}", labels.len());
+}

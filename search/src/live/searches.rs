@@ -30,8 +30,19 @@ impl<Id: Ord + Clone> LiveSearches<Id> {
 
     /// Starts a search, in place of any with this `id`. It runs at the next refresh.
     pub fn subscribe(&mut self, id: Id, query: Query, limit: Option<usize>) {
+        self.subscribe_from(id, query, None, limit);
+    }
+
+    /// Starts a search whose hits begin at the path `first`; see [`Live::starting_at`].
+    pub fn subscribe_from(
+        &mut self,
+        id: Id,
+        query: Query,
+        first: Option<DocPath>,
+        limit: Option<usize>,
+    ) {
         self.cancel(&id);
-        let mut live = Live::new(limit);
+        let mut live = Live::starting_at(first, limit);
         live.set_limit_key(self.uses_limit_key);
         self.searches.insert(id, (query, live));
     }

@@ -22,7 +22,13 @@ pub struct Live<K, R> {
 impl<K: Ord + Clone, R: Clone + PartialEq> Live<K, R> {
     /// A view of at most `limit` rows that has not run yet.
     pub fn new(limit: Option<usize>) -> Self {
-        let window = Window::new(limit.unwrap_or(usize::MAX));
+        Self::starting_at(None, limit)
+    }
+
+    /// A later page of a view: rows from the item with the key `first`, or the next after it.
+    /// The totals are still those of the whole view.
+    pub fn starting_at(first: Option<K>, limit: Option<usize>) -> Self {
+        let window = Window::new(first, limit.unwrap_or(usize::MAX));
         Self { window, tally: Tally::new(), stats: Stats::default() }
     }
 

@@ -11,6 +11,8 @@ type Groups<K, R> = Vec<Group<K, R>>;
 
 #[derive(Clone, Debug)]
 pub(super) struct Window<K, R> {
+    /// Where the window's range begins, unless that is at the first item.
+    first_key: Option<K>,
     limit: usize,
     /// `None` until a first run has finished.
     groups: Option<Groups<K, R>>,
@@ -22,8 +24,9 @@ pub(super) struct Window<K, R> {
 }
 
 impl<K: Ord + Clone, R: Clone + PartialEq> Window<K, R> {
-    pub fn new(limit: usize) -> Self {
-        Self { limit, groups: None, last_key: None, stale: BTreeSet::new(), uses_last_key: true }
+    pub fn new(first_key: Option<K>, limit: usize) -> Self {
+        let stale = BTreeSet::new();
+        Self { first_key, limit, groups: None, last_key: None, stale, uses_last_key: true }
     }
 
     pub fn rows(&self) -> impl Iterator<Item = &R> + Clone {
@@ -42,7 +45,7 @@ impl<K: Ord + Clone, R: Clone + PartialEq> Window<K, R> {
         for key in changed {
             if last_key.is_some_and(|last| key > last) {
                 stats.ignored += 1;
-            } else {
+            } else if self.first_key.as_ref().is_none_or(|first| key >= first) {
                 self.stale.insert(key.clone());
             }
         }
@@ -63,6 +66,8 @@ impl<K: Ord + Clone, R: Clone + PartialEq> Window<K, R> {
         let mut groups = match &self.groups {
             None => {
                 reader.stats.runs += 1;
+                let is_before = |item: &I| self.first_key.as_ref() > Some(V::key(item));
+                let items = &items[items.partition_point(is_before)..];
                 reader.read(items.len(), |at| &items[at], self.limit)?
             }
             Some(old) => {

@@ -38,6 +38,7 @@ fn stop_after(items: usize) -> impl Fn() -> bool + Sync {
 /// What a subscriber has been told.
 #[derive(Default)]
 struct Heard {
+    first: Option<DocPath>,
     limit: Option<usize>,
     hits: Option<Vec<Hit>>,
     totals: Option<Totals>,
@@ -55,8 +56,10 @@ fn run(seed: u64) {
         match rng.u8(..10) {
             0 | 1 => {
                 let limit = [None, Some(0), Some(1), Some(3), Some(10), Some(30)][rng.usize(..6)];
-                live.subscribe(id, query(&model::condition(&mut rng, 1).source()), limit);
-                heard.insert(id, Heard { limit, ..Heard::default() });
+                let first = (rng.u8(..3) == 0).then(|| model::file(&mut rng, PATHS, 0).path);
+                let query = query(&model::condition(&mut rng, 1).source());
+                live.subscribe_from(id, query, first.clone(), limit);
+                heard.insert(id, Heard { first, limit, ..Heard::default() });
             }
             2 if rng.bool() => assert_eq!(live.cancel(&id), heard.remove(&id).is_some()),
             _ => {
@@ -83,7 +86,12 @@ fn run(seed: u64) {
             let query = live.query(id).expect("it is subscribed");
             let place = format!("seed {seed}, step {step}: {query:?}");
             if live.is_fresh() {
-                assert_eq!(heard.hits, search(query, &files, heard.limit, NEVER).ok(), "{place}");
+                let start = files.partition_point(|file| Some(&file.path) < heard.first.as_ref());
+                assert_eq!(
+                    heard.hits,
+                    search(query, &files[start..], heard.limit, NEVER).ok(),
+                    "{place}"
+                );
             }
             if live.is_counted() {
                 assert_eq!(heard.totals, count(query, &files, NEVER).ok(), "{place}");
