@@ -3,13 +3,14 @@
 use std::fmt;
 use std::sync::Arc;
 
+use briefcase_compare::{Comparison, Draft};
 use briefcase_document::{DocPath, Document, Span};
 use briefcase_search::{Index, Item};
 use briefcase_terms::Annotations;
 use serde::{Deserialize, Serialize};
 
 use crate::outcome::Content;
-use crate::{Outcome, Problem, Status};
+use crate::{Failure, Outcome, Problem, Status};
 
 /// What a listing says of a file's contents. If any part differs, the file may have changed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -125,6 +126,32 @@ impl Entry {
     /// False while it is as last seen: no listing has confirmed it, or it is being read again.
     pub fn is_confirmed(&self) -> bool {
         self.is_confirmed
+    }
+
+    /// The document, or what to tell a user who asked for it.
+    pub fn readable(&self) -> Result<&Document, Failure> {
+        self.document().ok_or_else(|| {
+            let hint = match self.status() {
+                Status::Loading | Status::Offline => "try again when it has loaded",
+                Status::Locked => "ask for a copy without the password",
+                Status::NoText => "run it through text recognition (OCR) first",
+                Status::Unsupported => "save it as DOCX or PDF",
+                _ => "open it in its own program, and save a copy",
+            };
+            Failure::new(
+                format!("cannot read {} ({})", self.path(), self.gap().unwrap_or_default()),
+                hint,
+            )
+        })
+    }
+
+    /// What changed from this document to `new`, which may be in another folder.
+    pub fn compare(&self, new: &Self) -> Result<Comparison, Failure> {
+        Ok(briefcase_compare::compare(self.draft()?, new.draft()?))
+    }
+
+    fn draft(&self) -> Result<Draft<'_>, Failure> {
+        Ok(Draft::new(self.readable()?, self.loaded().map(|content| &*content.glossary)))
     }
 
     pub(crate) fn loaded(&self) -> Option<&Arc<Content>> {

@@ -25,6 +25,7 @@
 mod desk;
 mod entry;
 mod errand;
+mod export;
 mod inline;
 mod job;
 mod message;
@@ -38,6 +39,7 @@ pub use briefcase_document::DocPath;
 pub use desk::Desk;
 pub use entry::{Entry, File, Stamp};
 pub use errand::{Errand, Filed, FiledAs, PageImage, Progress};
+pub use export::{Export, ExportFormat};
 pub use inline::Inline;
 pub use job::{Job, Ticket};
 pub use message::{Change, Event, Intent, Reply, RequestId, Settled, Use};

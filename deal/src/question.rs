@@ -2,12 +2,17 @@
 
 use std::sync::Arc;
 
+use briefcase_compare::Comparison;
 use briefcase_document::{DocPath, Span};
-use briefcase_terms::{DefinitionId, Review, Survey};
+use briefcase_report::Table;
+use briefcase_terms::{DefinitionId, Review, Rule, Survey};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::{Entry, Event, Failure, Filed, PageImage, Reply, RequestId, Snapshot};
+use crate::{
+    Entry, Event, Export, ExportFormat, Failure, Filed, PageImage, Reply, RequestId, Snapshot,
+    export,
+};
 
 /// Something to work out. Where a path is optional, `None` means every document.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -22,6 +27,18 @@ pub enum Question {
     /// Do unrelated documents define the phrase at this offset? Gives
     /// [`Answer::DefinedElsewhere`].
     DefinedElsewhere(DocPath, u32),
+    /// What does each of these queries, given with its name, find in each document? Gives
+    /// [`Answer::Table`].
+    ReviewTable(Vec<(String, String)>),
+    /// What changed between two documents? Gives [`Answer::Comparison`].
+    Compare {
+        /// The earlier draft.
+        old: DocPath,
+        /// The later draft.
+        new: DocPath,
+    },
+    /// What are the bytes of this report? Gives [`Answer::Export`].
+    Export(Export, ExportFormat),
 }
 
 /// The result of a [`Question`] or an [`Errand`](crate::Errand).
@@ -36,6 +53,17 @@ pub enum Answer {
     Versions(Vec<DocPath>),
     /// The phrase and its definitions, if there are any.
     DefinedElsewhere(Option<(Span, Vec<DefinitionId>)>),
+    /// A review table.
+    Table(Table),
+    /// A redline.
+    Comparison(Comparison),
+    /// A report, ready to be saved.
+    Export {
+        /// The whole file.
+        bytes: Arc<[u8]>,
+        /// How many definitions, findings, hits or differences it holds.
+        found: usize,
+    },
     /// A page, drawn.
     Page(PageImage),
     /// A path for the operating system.
@@ -97,7 +125,43 @@ impl Inquiry {
                     (span, meanings.into_iter().map(|meaning| meaning.id()).collect())
                 }))
             }
+            Question::ReviewTable(queries) => {
+                Answer::Table(export::review(&self.snapshot, queries)?.0)
+            }
+            Question::Compare { old, new } => Answer::Comparison(self.compare(old, new)?),
+            Question::Export(export, format) => self.export(export, *format)?,
         })
+    }
+
+    fn export(&self, export: &Export, format: ExportFormat) -> Result<Answer, Failure> {
+        let snapshot = &self.snapshot;
+        let with_rows = |table: Table| {
+            let rows = table.rows().len();
+            (table, rows)
+        };
+        let (table, found) = match export {
+            Export::Terms(path) => {
+                with_rows(export::terms(snapshot, path.as_ref(), self.terms(path.as_ref())?))
+            }
+            Export::Findings { path, dismissed } => {
+                let reviews = self.reviews(path.as_ref())?;
+                with_rows(export::findings(snapshot, path.as_ref(), reviews, Rule::ALL, dismissed))
+            }
+            Export::FindingsOf(rules) => {
+                with_rows(export::findings(snapshot, None, self.reviews(None)?, rules, &[]))
+            }
+            Export::ReviewTable(queries) => export::review(snapshot, queries)?,
+            Export::Redline { old, new } => {
+                let comparison = self.compare(old, new)?;
+                let bytes = format.redline(&comparison, old.name(), new.name())?.into();
+                return Ok(Answer::Export { bytes, found: comparison.differences.len() });
+            }
+        };
+        Ok(Answer::Export { bytes: format.write(&table)?, found })
+    }
+
+    fn compare(&self, old: &DocPath, new: &DocPath) -> Result<Comparison, Failure> {
+        self.entry(old)?.compare(self.entry(new)?)
     }
 
     fn terms(&self, path: Option<&DocPath>) -> Result<Vec<Term>, Failure> {
@@ -128,11 +192,12 @@ impl Inquiry {
             let entries = self.snapshot.entries.iter().map(Arc::as_ref);
             return Ok(entries.filter(|entry| entry.document().is_some()).collect());
         };
-        let cause = match self.snapshot.entry(path) {
-            Some(entry) if entry.document().is_some() => return Ok(vec![entry]),
-            Some(entry) => entry.gap().unwrap_or_default(),
-            None => "it is not in the folder".to_owned(),
-        };
-        Err(Failure::new(format!("cannot read {path} ({cause})"), ""))
+        let entry = self.entry(path)?;
+        entry.readable().map(|_| vec![entry])
+    }
+
+    fn entry(&self, path: &DocPath) -> Result<&Entry, Failure> {
+        let missing = || Failure::new(format!("cannot read {path} (it is not in the folder)"), "");
+        self.snapshot.entry(path).map(Arc::as_ref).ok_or_else(missing)
     }
 }

@@ -83,6 +83,8 @@ pub struct Unlisted {
 pub struct Snapshot {
     /// The folder's location, with no password in it.
     pub location: Arc<str>,
+    /// Whether the location is one file, which is then the only entry.
+    pub is_file: bool,
     /// Rises with every change.
     pub revision: u64,
     /// Rises when a path comes or goes. While it stands, so do the indices of `entries`.
@@ -106,6 +108,11 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
+    /// The last name in the folder's location.
+    pub fn name(&self) -> &str {
+        self.location.rsplit(['/', '\\']).find(|name| !name.is_empty()).unwrap_or(&self.location)
+    }
+
     /// The index of `path` in `entries`.
     pub fn position(&self, path: &DocPath) -> Option<usize> {
         self.entries.binary_search_by(|entry| entry.path().cmp(path)).ok()

@@ -31,7 +31,10 @@ pub(crate) struct DeskInbox {
 pub(crate) fn channel() -> (DeskHandle, DeskInbox) {
     let (sender, receiver) = channel::unbounded();
     let is_superseded = Arc::<AtomicBool>::default();
-    (DeskHandle { sender, is_superseded: is_superseded.clone() }, DeskInbox { receiver, is_superseded })
+    (
+        DeskHandle { sender, is_superseded: is_superseded.clone() },
+        DeskInbox { receiver, is_superseded },
+    )
 }
 
 impl DeskHandle {

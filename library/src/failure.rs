@@ -18,6 +18,7 @@ pub(crate) fn is_refusal(error: &Error) -> bool {
 pub(crate) fn problem(error: &Error) -> Problem {
     match error.kind() {
         ErrorKind::TooLarge => Problem::lasting(Status::TooLarge, error.reason()),
+        ErrorKind::Unreachable => Problem::passing(Status::Offline, error.reason()),
         _ => Problem::passing(Status::Failed, error.reason()),
     }
 }

@@ -1,8 +1,9 @@
 //! Fetches the bytes of a file that hold its text.
 
 use briefcase_deal::File;
-use briefcase_loader::{Loader, Priority, Read, Result, Ticket};
+use briefcase_loader::{ErrorKind, Loader, OpenFile, Priority, Read, Reservation, Result, Ticket};
 use briefcase_parser::limits::MAX_FILE_SIZE;
+use briefcase_parser::ranged::{self, Fetch, Step};
 use bytes::Bytes;
 
 /// A read of all of `file`.
@@ -20,5 +21,43 @@ pub(crate) fn fetch(
     is_urgent: bool,
     done: impl FnOnce(Result<Bytes>) + Send + 'static,
 ) -> Ticket {
-    loader.read(whole(file, is_urgent), |contents| done(contents.map(Bytes::from_owner)))
+    let read = whole(file, is_urgent);
+    match ranged::is_worthwhile(file.path.name(), file.stamp.size) {
+        true => loader.read_with(read, without_pictures, done),
+        false => loader.read(read, |contents| done(contents.map(Bytes::from_owner))),
+    }
+}
+
+/// A DOCX put together from pieces, which holds their share of the loader's bound.
+struct Slim {
+    bytes: Vec<u8>,
+    _reservations: Vec<Reservation>,
+}
+
+impl AsRef<[u8]> for Slim {
+    fn as_ref(&self) -> &[u8] {
+        &self.bytes
+    }
+}
+
+fn without_pictures(file: &mut OpenFile<'_>) -> Result<Bytes> {
+    let mut pieces = vec![file.tail(Fetch::tail_len())?];
+    let size = file.stamp()?.size;
+    let (mut fetch, mut reservations) = (Fetch::new(size), Vec::new());
+    loop {
+        for piece in pieces {
+            let offset = piece.offset();
+            let (bytes, reservation) = piece.into_parts();
+            fetch.add(offset, bytes);
+            reservations.push(reservation);
+        }
+        pieces = match fetch.step() {
+            Step::Read(ranges) => file.read(&ranges)?,
+            Step::Parse(bytes) => {
+                return Ok(Bytes::from_owner(Slim { bytes, _reservations: reservations }));
+            }
+            Step::ReadWhole if size > MAX_FILE_SIZE => return Err(ErrorKind::TooLarge.into()),
+            Step::ReadWhole => return file.read_range(0..size).map(Bytes::from_owner),
+        };
+    }
 }

@@ -45,7 +45,8 @@ impl Keeper {
                 if let Err(error) = carry_out(order, &cache, &place, &writing)
                     && !std::mem::replace(&mut has_warned, true)
                 {
-                    let message = format!("not all of this folder is kept for offline use: {error}");
+                    let message =
+                        format!("not all of this folder is kept for offline use: {error}");
                     outbox.send([Event::Warning(Failure::new(message, error.hint()))]);
                 }
             }
@@ -120,7 +121,8 @@ fn carry_out(
     match order {
         Order::Store { file, outcome, original } => {
             let sections = outcome.to_sections();
-            let sections: Vec<&[u8]> = sections.iter().chain([&original]).map(AsRef::as_ref).collect();
+            let sections: Vec<&[u8]> =
+                sections.iter().chain([&original]).map(AsRef::as_ref).collect();
             folder.put(file.path.as_str(), stamp_of(&file), Outcome::VERSION, &sections)
         }
         Order::Forget(path) => folder.remove(path.as_str()),

@@ -17,7 +17,9 @@
 //! assert_eq!(counts.of(Status::Ready), counts.documents());
 //! ```
 
+mod config;
 mod desk;
+mod doctor;
 mod errands;
 mod failure;
 mod fetch;
@@ -31,7 +33,9 @@ mod server;
 mod settings;
 mod worker;
 
-pub use errands::save;
+pub use config::{config_directory, load_queries, queries_path, store_queries};
+pub use doctor::{Diagnosis, diagnose};
+pub use errands::{index, save, write_index};
 pub use failure::failure;
 pub use keeper::cache_name;
 pub use library::Library;

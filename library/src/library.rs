@@ -29,7 +29,8 @@ impl Library {
         let mut deal = Deal::new(&server::name_of(&source));
         let snapshot = Arc::new(ArcSwap::new(deal.snapshot()));
         let (sender, events) = channel::unbounded();
-        let outbox = Outbox { snapshot: snapshot.clone(), events: sender, wake: options.wake.clone() };
+        let outbox =
+            Outbox { snapshot: snapshot.clone(), events: sender, wake: options.wake.clone() };
         let (server, inbox) = channel::unbounded();
         let (desk, desk_inbox) = desk::channel();
         let wiring = server::Wiring {

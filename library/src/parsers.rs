@@ -22,7 +22,9 @@ pub(crate) struct Parsers {
 }
 
 impl Parsers {
-    pub(crate) fn start(command: Option<&WorkerCommand>) -> Result<(Self, Option<Reaper>), Failure> {
+    pub(crate) fn start(
+        command: Option<&WorkerCommand>,
+    ) -> Result<(Self, Option<Reaper>), Failure> {
         let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
         let workers = command.map(|command| Workers::start(command, cores)).transpose();
         let (workers, reaper) = workers.map_err(no_thread)?.unzip();

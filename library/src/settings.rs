@@ -155,7 +155,8 @@ mod tests {
 
     #[test]
     fn values_are_read_whatever_their_case_and_spacing() {
-        let read = settings(&[("ROUTE", " OS\r"), ("CACHE", "0"), ("CACHE_MAX_DAYS", "2")]).unwrap();
+        let read =
+            settings(&[("ROUTE", " OS\r"), ("CACHE", "0"), ("CACHE_MAX_DAYS", "2")]).unwrap();
         assert_eq!((read.route, read.may_cache), (RouteChoice::Os, false));
         assert_eq!(read.cache_limits.max_age.as_secs(), 2 * DAY);
         assert_eq!(settings(&[("HINTS", "")]), Ok(Settings::default()));

@@ -60,6 +60,14 @@ impl Deal {
         self.advance();
     }
 
+    /// The location is this one file, in place of any listing.
+    pub fn found_alone(&mut self, file: File) {
+        self.is_file = true;
+        self.set_link(Link::Online);
+        self.found(file);
+        self.listed();
+    }
+
     /// This file has gone.
     pub fn removed(&mut self, path: &DocPath) {
         self.discard(path);

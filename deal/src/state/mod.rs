@@ -21,6 +21,7 @@ use crate::{
 #[derive(Default)]
 pub struct Deal {
     location: Arc<str>,
+    is_file: bool,
     route: Arc<str>,
     entries: BTreeMap<DocPath, Arc<Entry>>,
     counts: Counts,
@@ -134,6 +135,7 @@ impl Deal {
             unlisted.map(|(path, why)| Unlisted { path: path.clone(), reason: why.clone() });
         let mut next = Snapshot {
             location: self.location.clone(),
+            is_file: self.is_file,
             revision: last.revision + 1,
             tree_revision: self.tree_revision,
             entries: last.entries.clone(),

@@ -12,9 +12,9 @@ use super::Trip;
 /// The system would run a file of another kind, such as a script that the other side has put in
 /// the data room, rather than show it.
 const SAFE_EXTENSIONS: &[&str] = &[
-    "csv", "doc", "docm", "docx", "dot", "dotm", "dotx", "eml", "gif", "htm", "html", "jpeg", "jpg",
-    "md", "msg", "odp", "ods", "odt", "pdf", "png", "ppt", "pptx", "rtf", "tif", "tiff", "txt",
-    "xls", "xlsm", "xlsx", "zip",
+    "csv", "doc", "docm", "docx", "dot", "dotm", "dotx", "eml", "gif", "htm", "html", "jpeg",
+    "jpg", "md", "msg", "odp", "ods", "odt", "pdf", "png", "ppt", "pptx", "rtf", "tif", "tiff",
+    "txt", "xls", "xlsm", "xlsx", "zip",
 ];
 
 /// Private copies of files that the system cannot reach. They are erased when the folder closes.
@@ -47,7 +47,9 @@ impl Trip {
             return Err(Failure::new(message, "if you trust it, open it from its folder"));
         }
         let located = match self.loader.local_path() {
-            Some(root) => path.as_str().split('/').fold(root.to_owned(), |so_far, name| so_far.join(name)),
+            Some(root) => {
+                path.as_str().split('/').fold(root.to_owned(), |so_far, name| so_far.join(name))
+            }
             None => {
                 let bytes = self.means.originals.get(&file, &self.loader)?;
                 self.means.copies.write(path.name(), &bytes).map_err(|error| {

@@ -1,5 +1,6 @@
 //! Runs errands, each on a thread of its own.
 
+mod filing;
 mod locate;
 mod pages;
 mod save;
@@ -13,6 +14,7 @@ use briefcase_cache::Folder;
 use briefcase_deal::{Answer, DocPath, Errand, Event, Failure, File, Reply, RequestId, Snapshot};
 use briefcase_loader::{Loader, Location};
 
+pub use self::filing::{index, write_index};
 pub use self::save::save;
 use self::{locate::Copies, pages::Originals};
 use crate::Options;
@@ -60,11 +62,18 @@ impl Errands {
         Self { means: Arc::new(means), cancellations: AHashMap::new() }
     }
 
-    pub(crate) fn run(&mut self, id: RequestId, errand: Errand, loader: &Loader, snapshot: Arc<Snapshot>) {
+    pub(crate) fn run(
+        &mut self,
+        id: RequestId,
+        errand: Errand,
+        loader: &Loader,
+        snapshot: Arc<Snapshot>,
+    ) {
         self.cancellations.retain(|_, flag| Arc::strong_count(flag) > 1);
         let is_cancelled = Arc::<AtomicBool>::default();
         self.cancellations.insert(id, is_cancelled.clone());
-        let trip = Trip { id, means: self.means.clone(), loader: loader.clone(), snapshot, is_cancelled };
+        let trip =
+            Trip { id, means: self.means.clone(), loader: loader.clone(), snapshot, is_cancelled };
         let run = move || trip.reply(trip.run(errand).map_or_else(Reply::Failed, Reply::Answer));
         if let Err(error) = thread::Builder::new().name("errand".into()).spawn(run) {
             self.means.outbox.send([Event::Reply(id, Reply::Failed(no_thread(error)))]);
@@ -81,11 +90,16 @@ impl Errands {
 impl Trip {
     fn run(&self, errand: Errand) -> Result<Answer, Failure> {
         match errand {
-            Errand::RenderPage { path, page, width } => self.render(&path, page, width).map(Answer::Page),
+            Errand::RenderPage { path, page, width } => {
+                self.render(&path, page, width).map(Answer::Page)
+            }
             Errand::Locate(path) => self.locate(&path).map(Answer::Located),
             Errand::Save { destination, bytes } => {
                 let (destination, options) = self.destination(&destination)?;
                 save(&destination, bytes.to_vec(), &options).map(|()| Answer::Saved)
+            }
+            Errand::File { paths, destination, is_preview } => {
+                self.file_documents(&paths, &destination, is_preview).map(Answer::Filed)
             }
             _ => Err(Failure::new("this program cannot do that", "")),
         }
@@ -99,7 +113,8 @@ impl Trip {
 
     fn file(&self, path: &DocPath) -> Result<File, Failure> {
         let entry = self.snapshot.entry(path);
-        let entry = entry.ok_or_else(|| Failure::new(format!("{path} is no longer in the folder"), ""))?;
+        let entry =
+            entry.ok_or_else(|| Failure::new(format!("{path} is no longer in the folder"), ""))?;
         Ok(File::new(path.clone(), entry.stamp()))
     }
 
@@ -109,7 +124,8 @@ impl Trip {
         let mut options = self.means.options.clone();
         let is_same_login = match (self.loader.location(), &destination) {
             (Location::Smb(a), Location::Smb(b)) => {
-                a.host.eq_ignore_ascii_case(&b.host) && (a.port, &a.domain, &a.user) == (b.port, &b.domain, &b.user)
+                a.host.eq_ignore_ascii_case(&b.host)
+                    && (a.port, &a.domain, &a.user) == (b.port, &b.domain, &b.user)
             }
             _ => false,
         };

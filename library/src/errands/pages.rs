@@ -38,7 +38,8 @@ impl Originals {
     fn slot(&self, file: &File) -> Arc<OnceCell<Bytes>> {
         let mut recent = self.recent.lock().unwrap_or_else(PoisonError::into_inner);
         let place = recent.iter().position(|(kept, _)| kept == file);
-        let slot = place.and_then(|place| recent.remove(place)).map(|(_, slot)| slot).unwrap_or_default();
+        let slot =
+            place.and_then(|place| recent.remove(place)).map(|(_, slot)| slot).unwrap_or_default();
         recent.push_front((file.clone(), slot.clone()));
         recent.truncate(KEPT);
         slot
@@ -46,7 +47,12 @@ impl Originals {
 }
 
 impl Trip {
-    pub(super) fn render(&self, path: &DocPath, page: usize, width: u32) -> Result<PageImage, Failure> {
+    pub(super) fn render(
+        &self,
+        path: &DocPath,
+        page: usize,
+        width: u32,
+    ) -> Result<PageImage, Failure> {
         let bytes = self.means.originals.get(&self.file(path)?, &self.loader)?;
         let (sender, drawn) = crossbeam::channel::bounded(1);
         self.means.parsers.render(bytes, page, width, move |image| drop(sender.send(image)));

@@ -1,6 +1,8 @@
 //! Takes a file from the loader through a parser to the deal and the cache.
 
-use briefcase_deal::{File, Outcome, Ticket};
+use std::time::Instant;
+
+use briefcase_deal::{File, Link, Outcome, Ticket};
 use briefcase_document::Format;
 use briefcase_loader::{Error, ErrorKind, Priority};
 use bytes::Bytes;
@@ -17,24 +19,28 @@ pub(super) struct Reading {
     urgency: Urgency,
     /// None while it waits for the link to return.
     request: Option<briefcase_loader::Ticket>,
+    /// Since when it has been out of reach although the folder answers.
+    unreachable_since: Option<Instant>,
 }
 
 impl Server<'_> {
     pub(super) fn load(&mut self, ticket: Ticket, file: File, is_urgent: bool) {
         let urgency = Urgency::new(is_urgent);
         let (parsers, sender) = (self.parsers.clone(), self.sender.clone());
-        let (path, is_cached, parse_urgency) = (file.path.clone(), self.keeper.is_some(), urgency.clone());
+        let (path, is_cached, parse_urgency) =
+            (file.path.clone(), self.keeper.is_some(), urgency.clone());
         let fetched = move |bytes: Result<Bytes, Error>| match bytes {
             Err(error) => drop(sender.send(Message::NotFetched(ticket, error))),
             Ok(bytes) => parsers.parse(parse_urgency, path, bytes.clone(), move |outcome| {
                 // A PDF's pages are drawn from its bytes, offline too.
-                let is_pdf = outcome.document().is_ok_and(|document| document.format() == Format::Pdf);
+                let is_pdf =
+                    outcome.document().is_ok_and(|document| document.format() == Format::Pdf);
                 let original = if is_cached && is_pdf { bytes } else { Bytes::new() };
                 let _ = sender.send(Message::Parsed(ticket, outcome, original));
             }),
         };
         let request = Some(fetch(&self.loader, &file, is_urgent, fetched));
-        self.readings.insert(ticket, Reading { file, urgency, request });
+        self.readings.insert(ticket, Reading { file, urgency, request, unreachable_since: None });
     }
 
     pub(super) fn hurry(&mut self, ticket: Ticket) {
@@ -71,10 +77,18 @@ impl Server<'_> {
         }
         if error.kind() == ErrorKind::Unreachable {
             reading.request = None;
-            self.set_alarm(Alarm::Resume, FIRST_RETRY);
-            return self.link_lost();
+            if self.outbox.snapshot.load().link == Link::Offline {
+                return self.set_alarm(Alarm::Resume, FIRST_RETRY);
+            }
+            // One file can be out of reach alone, behind a link to another server.
+            let since = reading.unreachable_since.get_or_insert_with(Instant::now);
+            if let Some(left) = self.options.patience.checked_sub(since.elapsed()) {
+                return self.set_alarm(Alarm::Resume, left.min(FIRST_RETRY));
+            }
         }
-        if let (Some(watcher), ErrorKind::NotFound | ErrorKind::Changed) = (&self.watcher, error.kind()) {
+        if let (Some(watcher), ErrorKind::NotFound | ErrorKind::Changed) =
+            (&self.watcher, error.kind())
+        {
             watcher.check(reading.file.path.as_str());
         }
         self.parsed(ticket, problem(error).into(), Bytes::new());
@@ -82,10 +96,12 @@ impl Server<'_> {
 
     /// Submits again the reads that found the link down, in their first order.
     pub(super) fn resume(&mut self) {
-        let mut parked: Vec<_> = self.readings.extract_if(|_, reading| reading.request.is_none()).collect();
+        let mut parked: Vec<_> =
+            self.readings.extract_if(|_, reading| reading.request.is_none()).collect();
         parked.sort_by_key(|(ticket, _)| *ticket);
-        for (ticket, Reading { file, urgency, .. }) in parked {
+        for (ticket, Reading { file, urgency, unreachable_since, .. }) in parked {
             self.load(ticket, file, urgency.is_urgent());
+            self.readings.entry(ticket).and_modify(|new| new.unreachable_since = unreachable_since);
         }
     }
 }

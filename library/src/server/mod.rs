@@ -15,7 +15,7 @@ use bytes::Bytes;
 use crossbeam::channel::{Receiver, RecvTimeoutError, Sender};
 
 use self::loading::Reading;
-pub(crate) use self::opening::{name_of, open_file, run};
+pub(crate) use self::opening::{describe_route, name_of, open_file, run};
 pub(crate) use self::watching::listed_file;
 use crate::Options;
 use crate::desk::{DeskHandle, DeskInbox};
@@ -129,7 +129,9 @@ impl Server<'_> {
 
     fn intend(&mut self, intent: Intent) {
         match intent {
-            Intent::Run(id, errand) => self.errands.run(id, errand, &self.loader, self.deal.snapshot()),
+            Intent::Run(id, errand) => {
+                self.errands.run(id, errand, &self.loader, self.deal.snapshot())
+            }
             Intent::Cancel(id) => self.errands.cancel(id),
             Intent::Refresh => {
                 self.watcher.iter().for_each(Watcher::poll);
@@ -203,7 +205,7 @@ impl Server<'_> {
     }
 
     fn publish(&mut self) {
-        self.deal.set_route(&opening::describe_route(&self.loader.stats()));
+        self.deal.set_route(&describe_route(&self.loader.stats()));
         publish(&mut self.deal, &self.outbox, &self.desk);
         self.published = Instant::now();
     }

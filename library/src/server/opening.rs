@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use briefcase_cache::Cache;
-use briefcase_deal::{Deal, Failure, File, Link, Stamp};
+use briefcase_deal::{Deal, Failure, File, Stamp};
 use briefcase_loader::{Loader, Location, Memory, RouteKind, Stats};
 use briefcase_watcher::Watcher;
 
@@ -100,14 +100,19 @@ fn open_source(source: Source, options: &Options) -> Result<(Loader, Subject), F
     let (loader, subject) = match source {
         Source::File(text) => {
             let location = Location::parse(text).map_err(|error| failure(&error))?;
-            return open_file(&location, options).map(|(loader, name)| (loader, Subject::File(name)));
+            return open_file(&location, options)
+                .map(|(loader, name)| (loader, Subject::File(name)));
         }
         Source::Folder(text) => (open(text), Subject::Folder),
         Source::FileOrFolder(text) => (open(text), Subject::Unknown),
-        Source::Memory(memory) => (Loader::in_memory(&memory, options.for_loader()), Subject::Folder),
+        Source::Memory(memory) => {
+            (Loader::in_memory(&memory, options.for_loader()), Subject::Folder)
+        }
         Source::Sample => {
             let memory = Memory::new();
-            briefcase_sample::files().into_iter().for_each(|(path, bytes)| memory.write(&path, bytes));
+            briefcase_sample::files()
+                .into_iter()
+                .for_each(|(path, bytes)| memory.write(&path, bytes));
             (Loader::in_memory(&memory, options.for_loader()), Subject::Folder)
         }
     };
@@ -146,9 +151,7 @@ impl Server<'_> {
     }
 
     fn serve_file(&mut self, name: String) {
-        self.deal.set_link(Link::Online);
-        self.deal.found(File::new(name.as_str(), Stamp::default()));
-        self.deal.listed();
+        self.deal.found_alone(File::new(name.as_str(), Stamp::default()));
         self.subject = Subject::File(name);
     }
 }
@@ -161,7 +164,7 @@ pub(crate) fn open_file(file: &Location, options: &Options) -> Result<(Loader, S
     Ok((Loader::open(&folder, options.for_loader()).map_err(|error| failure(&error))?, name))
 }
 
-pub(super) fn describe_route(stats: &Stats) -> String {
+pub(crate) fn describe_route(stats: &Stats) -> String {
     match (&stats.smb, stats.route) {
         (Some(smb), RouteKind::Smb) => {
             let protection = match (smb.encryption, smb.signing) {

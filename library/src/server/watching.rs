@@ -30,7 +30,8 @@ impl Server<'_> {
             Event::Unchanged(paths) => {
                 self.answered();
                 let Some(known) = &self.known else { return };
-                let files = paths.iter().filter_map(|path| Some(listed_file(path, known.get(path)?)));
+                let files =
+                    paths.iter().filter_map(|path| Some(listed_file(path, known.get(path)?)));
                 files.for_each(|file| self.deal.found(file));
             }
             Event::Listed => {
@@ -106,7 +107,9 @@ impl Server<'_> {
         } else {
             // A path can be missing because its drive is; only a server's word is final.
             let is_on_server = matches!(self.loader.location(), Location::Smb(_));
-            if error.kind() == ErrorKind::Denied || (error.kind() == ErrorKind::NotFound && is_on_server) {
+            if error.kind() == ErrorKind::Denied
+                || (error.kind() == ErrorKind::NotFound && is_on_server)
+            {
                 self.keep(Order::ForgetAll);
             }
             self.watcher = None;

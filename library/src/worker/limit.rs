@@ -31,7 +31,9 @@ pub(super) fn restrain() {
     // `class` names; the job's handle stays open for the life of the process.
     unsafe {
         let job = CreateJobObjectW(std::ptr::null(), std::ptr::null());
-        if !job.is_null() && SetInformationJobObject(job, class, (&raw const limits).cast(), size) != 0 {
+        if !job.is_null()
+            && SetInformationJobObject(job, class, (&raw const limits).cast(), size) != 0
+        {
             AssignProcessToJobObject(job, GetCurrentProcess());
         }
     }

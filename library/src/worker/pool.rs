@@ -80,10 +80,16 @@ impl Worker {
         reply.and_then(|reply| decode(reply).ok_or_else(crashed)).unwrap_or_else(Outcome::from)
     }
 
-    pub(crate) fn render(&mut self, file: &[u8], page: usize, width: u32) -> Result<PageImage, Problem> {
+    pub(crate) fn render(
+        &mut self,
+        file: &[u8],
+        page: usize,
+        width: u32,
+    ) -> Result<PageImage, Problem> {
         let reply = self.call(&Request::Render { page, width }, file)?;
         let [size, pixels] = &reply[..] else { return Err(crashed()) };
-        let size: Result<(u32, u32), Problem> = postcard::from_bytes(size).map_err(|_| crashed())?;
+        let size: Result<(u32, u32), Problem> =
+            postcard::from_bytes(size).map_err(|_| crashed())?;
         let (width, height) = size?;
         let is_whole = pixels.len() as u128 == u128::from(width) * u128::from(height) * 4;
         is_whole.then(|| PageImage { width, height, rgba: pixels[..].into() }).ok_or_else(crashed)
@@ -100,9 +106,13 @@ impl Worker {
 
     fn call(&mut self, request: &Request, file: &[u8]) -> Result<Vec<Bytes>, Problem> {
         let running = self.process.take().and_then(|mut old| old.is_running().then_some(old));
-        let mut process = running.map_or_else(|| Process::start(&self.command), Ok).map_err(|error| {
-            Problem::passing(Status::Failed, format!("the reader could not be started: {error}"))
-        })?;
+        let mut process =
+            running.map_or_else(|| Process::start(&self.command), Ok).map_err(|error| {
+                Problem::passing(
+                    Status::Failed,
+                    format!("the reader could not be started: {error}"),
+                )
+            })?;
         let reply = process.call(request, file, &self.closed)?;
         self.process = Some(process);
         Ok(reply)

@@ -1,0 +1,185 @@
+//! The command line. Scripts rely on these names.
+
+use briefcase_deal::ExportFormat;
+use briefcase_terms::Rule;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand};
+
+const PLACES: &str = "\
+FOLDER and FILE are a local path, a mapped drive, a UNC path or
+smb://[domain;]user@host[:port]/share/path. The password comes from
+BRIEFCASE_SMB_PASSWORD, the system's keychain or a prompt.
+
+Exit status: 0 done; 1 search found nothing, or check or compare found
+something; 2 the job could not be done.";
+
+/// Opens a deal folder and keeps every document searchable.
+#[derive(Parser)]
+#[command(name = "briefcase", version, after_help = PLACES)]
+#[command(override_usage = "briefcase [FOLDER]\n       briefcase <COMMAND>")]
+pub struct Arguments {
+    /// The folder to open in the window
+    pub folder: Option<String>,
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+/// What every command takes.
+#[derive(Args, Clone, Copy)]
+pub struct Common {
+    /// Print one JSON object a line
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// Neither read nor write the cache
+    #[arg(long, global = true)]
+    pub no_cache: bool,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Open the built-in sample deal; with no display, print a tour of it
+    Demo {
+        /// Print the tour even if there is a display
+        #[arg(long)]
+        tour: bool,
+    },
+    /// Load, parse and annotate everything in a folder, then report
+    Scan {
+        /// The deal folder
+        folder: String,
+    },
+    /// Print the paragraphs that match a query, or make a review table
+    Search(Search),
+    /// List the saved queries
+    Queries,
+    /// Print a document's text, a paragraph a line
+    Text {
+        /// The document
+        file: String,
+    },
+    /// Print defined terms
+    Terms {
+        /// A document, or a deal folder
+        #[arg(value_name = "FILE|FOLDER")]
+        place: String,
+        #[command(flatten)]
+        report: Report,
+    },
+    /// Print drafting faults
+    Check {
+        /// A document, or a deal folder
+        #[arg(value_name = "FILE|FOLDER")]
+        place: String,
+        /// Report only this kind of fault; may be repeated
+        #[arg(long = "rule", value_name = "NAME", value_parser = rule())]
+        rules: Vec<Rule>,
+        #[command(flatten)]
+        report: Report,
+    },
+    /// Print what changed between two documents
+    Compare {
+        /// The earlier draft
+        old: String,
+        /// The later draft
+        new: String,
+        /// Write a redline in this format [default: from the output's extension]
+        #[arg(long, value_parser = format(ExportFormat::REDLINES))]
+        format: Option<ExportFormat>,
+        /// Write the redline to this file, on a disk or a share
+        #[arg(long, short, value_name = "FILE")]
+        output: Option<String>,
+    },
+    /// Keep a folder open: read requests on stdin and write events on stdout, as JSON Lines
+    Serve {
+        /// The deal folder
+        folder: String,
+    },
+    /// Copy the contents of one folder into another, never overwriting
+    Copy {
+        /// The folder to copy from
+        from: String,
+        /// The folder to copy into, which is created if need be
+        to: String,
+        /// Also write each file's name, size and SHA-256 to Index.csv in TO, or to FILE
+        #[arg(long, value_name = "FILE", require_equals = true)]
+        index: Option<Option<String>>,
+    },
+    /// Say which route is used, the round trip, the bandwidth, and why a folder is slow
+    Doctor {
+        /// The deal folder
+        folder: String,
+        /// Test reading, writing and watching in a scratch subfolder, and print pass or fail
+        #[arg(long)]
+        smoke: bool,
+        /// Write nothing during the smoke run
+        #[arg(long, requires = "smoke")]
+        read_only: bool,
+    },
+    /// Show or erase the cache
+    #[command(subcommand)]
+    Cache(CacheCommand),
+}
+
+#[derive(Args)]
+pub struct Search {
+    /// The deal folder
+    pub folder: String,
+    /// What to find, in quotes; a review table takes several
+    #[arg(value_name = "QUERY", required_unless_present_any = ["saved", "topics"])]
+    pub queries: Vec<String>,
+    /// Print at most this many hits
+    #[arg(long, value_name = "N", conflicts_with_all = ["format", "output"])]
+    pub limit: Option<usize>,
+    /// Say how the query was read
+    #[arg(long)]
+    pub explain: bool,
+    /// Run the saved query of this name; may be repeated
+    #[arg(long, value_name = "NAME")]
+    pub saved: Vec<String>,
+    /// Run every saved query
+    #[arg(long)]
+    pub topics: bool,
+    /// Save the query under this name
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["saved", "topics"])]
+    pub save: Option<String>,
+    #[command(flatten)]
+    pub report: Report,
+}
+
+/// Asks for a table in place of the usual lines.
+#[derive(Args)]
+pub struct Report {
+    /// Write a table in this format [default: from the output's extension]
+    #[arg(long, value_parser = format(ExportFormat::TABLES))]
+    pub format: Option<ExportFormat>,
+    /// Write the table to this file, on a disk or a share
+    #[arg(long, short, value_name = "FILE")]
+    pub output: Option<String>,
+}
+
+#[derive(Subcommand)]
+pub enum CacheCommand {
+    /// Print where the cache is
+    Path,
+    /// List the cached folders
+    List,
+    /// Erase the cache
+    Clear,
+    /// Erase one folder from the cache
+    Forget {
+        /// The folder, as it was opened
+        folder: String,
+    },
+}
+
+fn format(allowed: &'static [ExportFormat]) -> impl TypedValueParser<Value = ExportFormat> {
+    PossibleValuesParser::new(allowed.iter().map(|format| format.extension()))
+        .try_map(|name| ExportFormat::from_extension(&name).ok_or("no such format"))
+}
+
+fn rule() -> impl TypedValueParser<Value = Rule> {
+    PossibleValuesParser::new(Rule::ALL.iter().map(|rule| rule.name()))
+        .try_map(|name| Rule::from_name(&name).ok_or("no such rule"))
+}

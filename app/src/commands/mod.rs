@@ -1,0 +1,62 @@
+//! One file for each command.
+
+mod cache;
+mod compare;
+mod copy;
+mod doctor;
+mod export;
+mod scan;
+mod search;
+mod serve;
+mod terms;
+mod text;
+mod tour;
+
+use briefcase_deal::Failure;
+
+pub use self::doctor::Diagnosis;
+use crate::arguments::{Arguments, Command};
+use crate::launch::{self, Opening};
+use crate::output::{Exit, Output, Result};
+
+pub fn run(Arguments { folder, command, common }: Arguments) -> Result<Exit> {
+    let options = crate::options::library(common.no_cache)?;
+    let command = match (folder, command) {
+        (folder, None) => return launch::window(Opening::Folder(folder), options),
+        (None, Some(command)) => command,
+        (Some(_), Some(_)) => {
+            return Err(Failure::new(
+                "a folder stands before the command",
+                "put the command first",
+            )
+            .into());
+        }
+    };
+    let output = &mut Output::new(common.json || matches!(command, Command::Serve { .. }));
+    let exit = match command {
+        Command::Demo { tour } if tour || common.json || !launch::has_display() => {
+            tour::run(&options, output)
+        }
+        Command::Demo { .. } => launch::window(Opening::Demo, options),
+        Command::Scan { folder } => scan::run(&folder, &options, output),
+        Command::Search(search) => search::run(&search, &options, output),
+        Command::Queries => search::list_saved(output),
+        Command::Text { file } => text::run(&file, &options, output),
+        Command::Terms { place, report } => terms::terms(&place, &report, &options, output),
+        Command::Check { place, rules, report } => {
+            terms::check(&place, &rules, &report, &options, output)
+        }
+        Command::Compare { old, new, format, output: file } => {
+            compare::run([&old, &new], format, file.as_deref(), &options, output)
+        }
+        Command::Serve { folder } => serve::run(&folder, &options, output),
+        Command::Copy { from, to, index } => copy::run(&from, &to, index, &options, output),
+        Command::Doctor { folder, smoke: true, read_only } => {
+            doctor::smoke(&folder, read_only, &options, output)
+        }
+        Command::Doctor { folder, .. } => doctor::run(&folder, &options, output),
+        Command::Cache(command) => cache::run(&command, &options, output),
+    };
+    let flushed = output.flush();
+    exit.and_then(|exit| flushed.map(|()| exit))
+}

@@ -1,0 +1,140 @@
+//! `briefcase terms` and `briefcase check`.
+
+use briefcase_deal::{Answer, DocPath, Export, Question, Term};
+use briefcase_library::{Options, Source};
+use briefcase_terms::{Review, Rule};
+use console::style;
+
+use super::export::Target;
+use crate::arguments::Report;
+use crate::events::Line;
+use crate::output::{Exit, Output, Result, counted, note, safe};
+use crate::session::{Echo, Session, unanswered};
+
+pub fn terms(place: &str, report: &Report, options: &Options, output: &mut Output) -> Result<Exit> {
+    let target = Target::for_table(report, place, output)?;
+    let session = open(place, options, output)?;
+    let found = match target {
+        Some(target) => target.export(&session, Export::Terms(None), options, output)?,
+        None => {
+            let Answer::Terms(terms) = session.ask(Question::Terms(None))? else {
+                return Err(unanswered().into());
+            };
+            print_terms(&terms, output)?;
+            terms.len()
+        }
+    };
+    sum_up(&session, &counted(found, "definition"), output)?;
+    Ok(Exit::Done)
+}
+
+pub fn check(
+    place: &str,
+    rules: &[Rule],
+    report: &Report,
+    options: &Options,
+    output: &mut Output,
+) -> Result<Exit> {
+    let target = Target::for_table(report, place, output)?;
+    let session = open(place, options, output)?;
+    let rules = if rules.is_empty() { Rule::ALL } else { rules };
+    let found = match target {
+        Some(target) => {
+            target.export(&session, Export::FindingsOf(rules.to_vec()), options, output)?
+        }
+        None => print_findings(&session, rules, output)?,
+    };
+    sum_up(&session, &counted(found, "finding"), output)?;
+    Ok(Exit::notable_if(found > 0))
+}
+
+/// A document that was named must be readable; those of a folder need not be.
+fn open(place: &str, options: &Options, output: &mut Output) -> Result<Session> {
+    let session = Session::open(Source::FileOrFolder, place, options, Echo::Folders, output)?;
+    if session.snapshot.is_file {
+        session.only_document()?;
+    }
+    Ok(session)
+}
+
+fn sum_up(session: &Session, found: &str, output: &mut Output) -> Result {
+    session.report_gaps(output)?;
+    if !output.is_json {
+        note(format_args!(
+            "{found} in {}",
+            counted(session.snapshot.counts.documents(), "document")
+        ));
+    }
+    output.flush()
+}
+
+pub fn print_terms(terms: &[Term], output: &mut Output) -> Result {
+    if output.is_json {
+        return terms.iter().try_for_each(|term| output.event(&Line::Term(term)));
+    }
+    for group in terms.chunk_by(|a, b| a.path == b.path) {
+        output.say(style(safe(&group[0].path)).blue().bold())?;
+        for term in group {
+            let clause = term
+                .clause
+                .as_ref()
+                .map(|clause| format!("{}, ", safe(clause)))
+                .unwrap_or_default();
+            let facts = format!("({clause}{})", counted(term.uses as usize, "use"));
+            output.say(format_args!(
+                "  {}  {}",
+                style(safe(&term.term)).bold(),
+                style(facts).green()
+            ))?;
+            term.definition
+                .lines()
+                .try_for_each(|line| output.say(format_args!("    {}", safe(line))))?;
+        }
+    }
+    Ok(())
+}
+
+/// Prints the faults of these kinds, and says how many there were.
+pub fn print_findings(session: &Session, rules: &[Rule], output: &mut Output) -> Result<usize> {
+    let Answer::Reviews(reviews) = session.ask(Question::Check(None))? else {
+        return Err(unanswered().into());
+    };
+    let mut found = 0;
+    for (path, mut review) in reviews {
+        review.findings.retain(|finding| rules.contains(&finding.rule));
+        review.notes.retain(|note| rules.contains(&note.rule));
+        found += review.findings.len();
+        print_review(&path, &review, output)?;
+    }
+    Ok(found)
+}
+
+fn print_review(path: &DocPath, review: &Review, output: &mut Output) -> Result {
+    let path = path.as_str();
+    if !(review.findings.is_empty() && review.notes.is_empty()) {
+        output.say(style(safe(path)).blue().bold())?;
+    }
+    for finding in &review.findings {
+        let (rule, clause, message) =
+            (finding.rule.name(), finding.clause.as_deref(), &finding.message);
+        output.event(&Line::Finding {
+            path,
+            rule,
+            term: finding.term.as_deref(),
+            clause,
+            message,
+        })?;
+        let clause =
+            clause.map(|clause| format!("{}  ", style(safe(clause)).green())).unwrap_or_default();
+        output.say(format_args!(
+            "  {clause}{} {}",
+            safe(message),
+            style(format!("[{rule}]")).dim()
+        ))?;
+    }
+    for note in &review.notes {
+        output.event(&Line::Note { path, rule: note.rule.name(), message: &note.message })?;
+        output.say(style(format!("  Note: {}", safe(&note.message))).dim())?;
+    }
+    Ok(())
+}

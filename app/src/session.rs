@@ -1,0 +1,207 @@
+//! A folder or file, loaded for one command.
+
+use std::sync::Arc;
+use std::time::{Duration, SystemTime};
+
+use briefcase_deal::{Answer, Entry, Event, Failure, Intent, Link, Question, Reply, Snapshot};
+use briefcase_library::{Library, Options, Source};
+use briefcase_loader::Location;
+use crossbeam::channel::RecvTimeoutError;
+use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
+
+use crate::events::Line;
+use crate::options::signed_in;
+use crate::output::{Output, Result, note, warn};
+
+/// A load that ends sooner shows no progress bar.
+const TICK: Duration = Duration::from_millis(100);
+
+/// Which events of the load `--json` prints.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Echo {
+    All,
+    Folders,
+}
+
+/// A library whose first load is over. Dropping it waits until the cache is written.
+pub struct Session {
+    library: Option<Library>,
+    pub snapshot: Arc<Snapshot>,
+}
+
+impl Session {
+    /// Loads `place` as the kind of source that `kind` makes.
+    pub fn open(
+        kind: fn(String) -> Source,
+        place: &str,
+        options: &Options,
+        echo: Echo,
+        output: &mut Output,
+    ) -> Result<Self> {
+        signed_in(options, &Location::parse(place)?, |options| {
+            Self::load(kind(place.to_owned()), options, echo, output)
+        })
+    }
+
+    pub fn load(
+        source: Source,
+        options: &Options,
+        echo: Echo,
+        output: &mut Output,
+    ) -> Result<Self> {
+        let library = Library::open(source, options.clone());
+        // JSON on a terminal is its own progress.
+        let is_shown = !(echo == Echo::All && output.is_json && output.is_terminal);
+        let bar = if is_shown { progress_bar() } else { ProgressBar::hidden() };
+        let followed = follow(&library, &bar, echo, output);
+        bar.finish_and_clear();
+        let session = Self { snapshot: library.snapshot(), library: Some(library) };
+        followed?;
+        if let Some(time) = session.snapshot.last_confirmed {
+            warn(format_args!("working offline, from the folder as it was {} ago", age(time)));
+        }
+        Ok(session)
+    }
+
+    /// The one document of a [`Source::File`], which is ready.
+    pub fn only_document(&self) -> Result<&Entry> {
+        let entry = self
+            .snapshot
+            .entries
+            .first()
+            .ok_or_else(|| Failure::new("there is no document", ""))?;
+        entry.readable()?;
+        Ok(entry)
+    }
+
+    pub fn ask(&self, question: Question) -> Result<Answer> {
+        match self.request(Intent::Ask(0, question))? {
+            Reply::Answer(answer) => Ok(answer),
+            _ => Err(unanswered().into()),
+        }
+    }
+
+    /// Sends an intent, and waits for its first reply that is not a total.
+    pub fn request(&self, intent: Intent) -> Result<Reply> {
+        let library = self.library.as_ref().ok_or_else(unanswered)?;
+        library.send(intent);
+        for event in library.events() {
+            match event {
+                Event::Reply(_, Reply::Failed(failure)) => return Err(failure.into()),
+                Event::Reply(_, Reply::Totals { .. }) => {}
+                Event::Reply(_, reply) => return Ok(reply),
+                Event::Warning(failure) => warn(failure),
+                _ => {}
+            }
+        }
+        Err(unanswered().into())
+    }
+
+    /// Names what was not read in full, on stderr or as events.
+    pub fn report_gaps(&self, output: &mut Output) -> Result {
+        const MOST_NAMED: usize = 10;
+        let gaps = self.snapshot.entries.iter().filter_map(|entry| Some((entry, entry.gap()?)));
+        let gaps: Vec<_> = gaps.collect();
+        if output.is_json {
+            return gaps.into_iter().try_for_each(|(entry, reason)| {
+                output.event(&Line::Unsearched {
+                    path: entry.path().as_str(),
+                    status: entry.status(),
+                    reason,
+                })
+            });
+        }
+        output.flush()?;
+        let unsearched = self.snapshot.unsearched();
+        if unsearched.total() > 0 {
+            warn(format_args!("not covered in full: {unsearched}"));
+            let folders = self
+                .snapshot
+                .unlisted
+                .iter()
+                .map(|folder| format!("{}/: {}", folder.path, folder.reason));
+            let documents =
+                gaps.iter().map(|(entry, reason)| format!("{}: {reason}", entry.path()));
+            folders
+                .chain(documents)
+                .take(MOST_NAMED)
+                .for_each(|line| note(format_args!("  {line}")));
+            if unsearched.total() > MOST_NAMED {
+                note(format_args!(
+                    "  and {} more, which `briefcase scan` lists",
+                    unsearched.total() - MOST_NAMED
+                ));
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Drop for Session {
+    fn drop(&mut self) {
+        for event in self.library.take().map(Library::close).unwrap_or_default() {
+            if let Event::Warning(failure) = event {
+                warn(failure);
+            }
+        }
+        // The process is about to end, and freeing every document first would only delay that.
+        std::mem::forget(self.snapshot.clone());
+    }
+}
+
+/// For a reply of the wrong kind, or none.
+pub fn unanswered() -> Failure {
+    Failure::new("the folder closed before the job was done", "try again")
+}
+
+/// How long ago a time in seconds since 1970 was.
+pub fn age(time: u64) -> HumanDuration {
+    let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+    HumanDuration(now.saturating_sub(Duration::from_secs(time)))
+}
+
+fn follow(library: &Library, bar: &ProgressBar, echo: Echo, output: &mut Output) -> Result {
+    loop {
+        if library.events().is_empty() {
+            output.flush()?;
+            show(bar, &library.snapshot());
+        }
+        let event = match library.events().recv_timeout(TICK) {
+            Ok(event) => event,
+            Err(RecvTimeoutError::Timeout) => continue,
+            Err(RecvTimeoutError::Disconnected) => return Err(unanswered().into()),
+        };
+        match &event {
+            Event::Failed(failure) => return Err(failure.clone().into()),
+            Event::Warning(failure) => bar.suspend(|| warn(failure)),
+            _ if echo == Echo::All || matches!(event, Event::Unlisted(_)) => {
+                Line::of(&event, library.snapshot().last_confirmed)
+                    .map_or(Ok(()), |line| output.event(&line))?;
+            }
+            _ => {}
+        }
+        if matches!(event, Event::Done { .. }) {
+            return output.flush();
+        }
+    }
+}
+
+/// A bar on stderr, drawn only on a terminal.
+pub fn progress_bar() -> ProgressBar {
+    let style = ProgressStyle::with_template("{bar:32.blue/dim} {pos}/{len} {wide_msg}");
+    ProgressBar::new(0)
+        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()).progress_chars("━╸─"))
+}
+
+fn show(bar: &ProgressBar, snapshot: &Snapshot) {
+    if bar.is_hidden() || bar.elapsed() < TICK {
+        return;
+    }
+    bar.set_length(snapshot.counts.documents() as u64);
+    bar.set_position(snapshot.counts.settled() as u64);
+    bar.set_message(match snapshot.link {
+        Link::Connecting => "connecting",
+        Link::Offline => "waiting for the link",
+        _ => "documents",
+    });
+}

@@ -1,0 +1,199 @@
+//! What can be sent on, as tables and as files.
+
+use std::sync::Arc;
+
+use ahash::AHashSet;
+use briefcase_compare::Comparison;
+use briefcase_document::DocPath;
+use briefcase_report::{Cell, Column, NamedQuery, Table, Unsearched, Width, review_table};
+use briefcase_search::{NEVER, Query};
+use briefcase_terms::{Review, Rule};
+use serde::{Deserialize, Serialize};
+
+use crate::{Failure, Snapshot, Term};
+
+/// What to write. Where a path is optional, `None` means every document.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Export {
+    /// A row for each definition.
+    Terms(Option<DocPath>),
+    /// A row for each drafting fault.
+    Findings {
+        /// The document.
+        path: Option<DocPath>,
+        /// The findings to leave out, by document and key.
+        dismissed: Vec<(DocPath, u64)>,
+    },
+    /// A row for each fault of these kinds, in every document.
+    FindingsOf(Vec<Rule>),
+    /// A row for each document, and a column for each name and query.
+    ReviewTable(Vec<(String, String)>),
+    /// What changed between two documents.
+    Redline {
+        /// The earlier draft.
+        old: DocPath,
+        /// The later draft.
+        new: DocPath,
+    },
+}
+
+/// A kind of file. A redline is HTML or DOCX; a table is anything but DOCX.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum ExportFormat {
+    /// Comma-separated values, as Excel opens them.
+    Csv,
+    /// One web page.
+    Html,
+    /// An Excel workbook.
+    Xlsx,
+    /// A Word document with tracked changes.
+    Docx,
+}
+
+impl ExportFormat {
+    /// The formats of a table.
+    pub const TABLES: &[Self] = &[Self::Csv, Self::Html, Self::Xlsx];
+    /// The formats of a redline.
+    pub const REDLINES: &[Self] = &[Self::Html, Self::Docx];
+
+    /// The usual extension, without its dot.
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Csv => "csv",
+            Self::Html => "html",
+            Self::Xlsx => "xlsx",
+            Self::Docx => "docx",
+        }
+    }
+
+    /// The format that goes with an extension, in any case.
+    pub fn from_extension(extension: &str) -> Option<Self> {
+        let extension = if extension.eq_ignore_ascii_case("htm") { "html" } else { extension };
+        let mut all = Self::TABLES.iter().chain(Self::REDLINES).copied();
+        all.find(|format| format.extension().eq_ignore_ascii_case(extension))
+    }
+
+    /// Writes a comparison of the files with these names.
+    pub fn redline(
+        self,
+        comparison: &Comparison,
+        old: &str,
+        new: &str,
+    ) -> Result<Vec<u8>, Failure> {
+        match self {
+            Self::Html => Ok(comparison.to_html(old, new).into_bytes()),
+            Self::Docx => Ok(comparison.to_docx(old, new)),
+            _ => Err(self.refusal("a redline", "html or docx")),
+        }
+    }
+
+    pub(crate) fn write(self, table: &Table) -> Result<Arc<[u8]>, Failure> {
+        let format = briefcase_report::Format::from_extension(self.extension());
+        let format = format.ok_or_else(|| self.refusal("a table", "csv, html or xlsx"))?;
+        let bytes = table.to_bytes(format);
+        bytes
+            .map(Arc::from)
+            .map_err(|error| Failure::new(error.to_string(), "choose another format"))
+    }
+
+    fn refusal(self, what: &str, allowed: &str) -> Failure {
+        Failure::new(
+            format!("{what} cannot be written as {}", self.extension()),
+            format!("choose {allowed}"),
+        )
+    }
+}
+
+/// The review table, and how many hits it holds.
+pub(crate) fn review(
+    snapshot: &Snapshot,
+    queries: &[(String, String)],
+) -> Result<(Table, usize), Failure> {
+    let parse = |(name, source): &(String, String)| match Query::parse(source) {
+        Ok(query) => Ok(NamedQuery { name: name.clone(), query }),
+        Err(error) => Err(Failure::new(format!("{name}: {error}"), error.hint)),
+    };
+    let queries = queries.iter().map(parse).collect::<Result<Vec<_>, _>>()?;
+    let title = format!("Review of {}", snapshot.name());
+    let review = review_table(&title, &queries, &snapshot.entries, &gaps(snapshot), NEVER);
+    let review = review.map_err(|_| Failure::new("the search was stopped", ""))?;
+    Ok((review.table, review.hits))
+}
+
+pub(crate) fn terms(snapshot: &Snapshot, path: Option<&DocPath>, terms: Vec<Term>) -> Table {
+    let columns = [
+        Column::new("Document", Width::Medium),
+        Column::new("Term", Width::Medium),
+        Column::new("Clause", Width::Narrow),
+        Column::new("Definition", Width::Wide),
+        Column::new("Uses", Width::Narrow),
+    ];
+    let mut table = start("Defined terms", snapshot, path, columns);
+    for Term { path, term, definition, uses, clause } in terms {
+        let uses = u64::from(uses).into();
+        table.push([path.as_str().into(), term.into(), optional(clause), definition.into(), uses]);
+    }
+    table
+}
+
+pub(crate) fn findings(
+    snapshot: &Snapshot,
+    path: Option<&DocPath>,
+    reviews: Vec<(DocPath, Review)>,
+    rules: &[Rule],
+    dismissed: &[(DocPath, u64)],
+) -> Table {
+    let columns = [
+        Column::new("Document", Width::Medium),
+        Column::new("Clause", Width::Narrow),
+        Column::new("Rule", Width::Medium),
+        Column::new("Term", Width::Medium),
+        Column::new("Finding", Width::Wide),
+    ];
+    let mut table = start("Drafting faults", snapshot, path, columns);
+    let dismissed: AHashSet<_> = dismissed.iter().cloned().collect();
+    for (path, review) in reviews {
+        for finding in review.findings {
+            if rules.contains(&finding.rule) && !dismissed.contains(&(path.clone(), finding.key)) {
+                table.push([
+                    path.as_str().into(),
+                    optional(finding.clause),
+                    finding.rule.name().into(),
+                    optional(finding.term),
+                    finding.message.into(),
+                ]);
+            }
+        }
+        for note in review.notes.iter().filter(|note| rules.contains(&note.rule)) {
+            table.footnote(format!("{path}: {}", note.message));
+        }
+    }
+    table
+}
+
+/// A table that says what it could not look at.
+fn start(what: &str, snapshot: &Snapshot, path: Option<&DocPath>, columns: [Column; 5]) -> Table {
+    let subject = path.map_or_else(|| snapshot.name(), DocPath::name);
+    let mut table = Table::new(format!("{what} in {subject}"), columns);
+    for gap in gaps(snapshot).iter().filter(|gap| path.is_none_or(|path| *path == gap.path)) {
+        table.footnote(format!("Not read in full: {} ({})", gap.path, gap.reason));
+    }
+    table
+}
+
+fn gaps(snapshot: &Snapshot) -> Vec<Unsearched> {
+    let documents = snapshot.entries.iter();
+    let documents = documents
+        .filter_map(|entry| Some(Unsearched { path: entry.path().clone(), reason: entry.gap()? }));
+    let folders = snapshot.unlisted.iter().map(|folder| Unsearched {
+        path: if folder.path.is_empty() { "." } else { &folder.path }.into(),
+        reason: format!("the folder could not be listed: {}", folder.reason),
+    });
+    documents.chain(folders).collect()
+}
+
+fn optional(text: Option<String>) -> Cell {
+    text.map_or(Cell::Empty, Cell::from)
+}

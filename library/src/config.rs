@@ -1,0 +1,54 @@
+//! The user's own files: where they are, and the saved queries among them.
+
+use std::io::ErrorKind;
+use std::path::PathBuf;
+
+use briefcase_deal::Failure;
+use briefcase_report::SavedQueries;
+
+use crate::{Options, save};
+
+/// `BRIEFCASE_CONFIG_DIR`, or else the system's place for a user's settings.
+pub fn config_directory() -> Option<PathBuf> {
+    let variable =
+        |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+    variable("BRIEFCASE_CONFIG_DIR").or_else(|| {
+        if cfg!(windows) {
+            Some(variable("APPDATA")?.join("Briefcase"))
+        } else if cfg!(target_os = "macos") {
+            Some(variable("HOME")?.join("Library/Application Support/Briefcase"))
+        } else {
+            let base = variable("XDG_CONFIG_HOME").filter(|path| path.is_absolute());
+            Some(base.or_else(|| Some(variable("HOME")?.join(".config")))?.join("briefcase"))
+        }
+    })
+}
+
+/// The file of saved queries, which need not exist.
+pub fn queries_path() -> Option<PathBuf> {
+    Some(config_directory()?.join("queries.toml"))
+}
+
+/// The user's saved queries, or the shipped ones until the user has saved any. Blocks.
+pub fn load_queries() -> Result<SavedQueries, Failure> {
+    let Some(path) = queries_path() else { return Ok(SavedQueries::shipped()) };
+    let unusable = |cause: &dyn std::fmt::Display| {
+        let message = format!("cannot use {} ({cause})", path.display());
+        Failure::new(
+            message,
+            "correct the file, or move it away to start again from the shipped queries",
+        )
+    };
+    match std::fs::read_to_string(&path) {
+        Ok(text) => SavedQueries::parse(&text).map_err(|error| unusable(&error)),
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(SavedQueries::shipped()),
+        Err(error) => Err(unusable(&error)),
+    }
+}
+
+/// Replaces the user's saved queries, whole or not at all. Blocks.
+pub fn store_queries(queries: &SavedQueries) -> Result<(), Failure> {
+    let homeless = || Failure::new("there is no folder for settings", "set BRIEFCASE_CONFIG_DIR");
+    let path = queries_path().ok_or_else(homeless)?;
+    save(&path.into(), queries.to_string().into_bytes(), &Options::default())
+}
