@@ -176,7 +176,9 @@ impl Ledger {
     /// Drops what is held in a folder that cannot be listed. A later listing will find it again.
     pub(crate) fn forget_held_in(&mut self, folder: &str) {
         let inside: Vec<_> = below(&self.held, folder).map(|it| it.0.to_owned()).collect();
-        inside.iter().for_each(|path| drop(self.held.remove(path)));
+        for path in inside {
+            self.held.remove(&path);
+        }
     }
 
     /// When the first held difference needs its second look.

@@ -6,7 +6,7 @@ use std::process::Command;
 
 use anyhow::Result;
 
-use crate::{app, shell};
+use crate::app;
 
 /// Arguments of `cargo xtask bench`, which the `bench` crate reads.
 #[derive(clap::Args)]
@@ -19,8 +19,9 @@ pub struct Arguments {
 /// Runs the benchmarks.
 pub fn main(Arguments { rest }: Arguments) -> Result<()> {
     // One build, so that the two share their dependencies.
-    let program =
-        app::release(&[&app::COMMAND_LINE[..], &["--package", "briefcase-bench"]].concat())?;
+    let benchmarks = ["--package", "briefcase-bench", "--features", "briefcase-bench/frames"];
+    let program = app::release(&[&app::COMMAND_LINE[..], &benchmarks].concat())?;
     let mut bench = Command::new(program.with_file_name(format!("briefcase-bench{EXE_SUFFIX}")));
-    shell::run(bench.args(rest))
+    // It has said what went wrong, so only its status is passed on.
+    std::process::exit(bench.args(rest).status()?.code().unwrap_or(2))
 }

@@ -1,0 +1,146 @@
+//! Measures the program beside its peers and the physical floor: `cargo xtask bench --help`.
+//!
+//! Each group of rows is a module of [`rows`]. Whole jobs are timed by running the `briefcase`
+//! program as a script would; single steps are timed in this process.
+
+mod bench;
+mod cpu;
+mod deal;
+#[cfg(feature = "frames")]
+mod frames;
+mod live;
+mod peers;
+mod plan;
+mod program;
+mod report;
+mod rows;
+mod share;
+#[cfg(target_os = "linux")]
+mod wire;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+use clap::{Parser, ValueEnum};
+
+use bench::{Bench, Missing};
+use plan::Plan;
+use report::{Outcome, Report};
+use rows::Group;
+
+/// Measures the program beside its peers and the physical floor.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask bench")]
+struct Arguments {
+    /// Measure only these groups of rows
+    groups: Vec<Group>,
+    /// Use smaller deals and fewer links, and end within three minutes
+    #[arg(long)]
+    quick: bool,
+    /// Measure a private copy of this folder, instead of a generated deal
+    #[arg(long)]
+    folder: Option<PathBuf>,
+    /// Generate this many documents
+    #[arg(long, conflicts_with = "folder", value_parser = clap::value_parser!(u32).range(10..=100_000))]
+    documents: Option<u32>,
+    /// Print JSON instead of the table
+    #[arg(long)]
+    json: bool,
+    /// Draw the headline rows in this SVG file
+    #[arg(long, value_name = "FILE")]
+    chart: Option<PathBuf>,
+    /// Keep the last run's rows, and measure only the named groups again
+    #[arg(long)]
+    amend: bool,
+    /// Put the table in docs/benchmarks.md and the chart in docs/benchmarks.svg
+    #[arg(long)]
+    update_docs: bool,
+    /// Measure this `briefcase` program, instead of the one just built
+    #[arg(long, value_name = "FILE")]
+    program: Option<PathBuf>,
+}
+
+fn main() -> ExitCode {
+    match run(&Arguments::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn run(arguments: &Arguments) -> Result<()> {
+    let executable = std::env::current_exe()?;
+    let state = executable.with_file_name("bench");
+    let saved = state.join("last.json");
+    let earlier = arguments.amend.then(|| Report::load(&saved)).transpose()?;
+    let report = match earlier {
+        Some(report) if arguments.groups.is_empty() => report,
+        earlier => {
+            let built = format!("briefcase{}", std::env::consts::EXE_SUFFIX);
+            let program = arguments.program.clone().unwrap_or(executable.with_file_name(built));
+            let plan = Plan::new(arguments.quick, arguments.documents);
+            let bench = Bench::new(plan, &program, arguments.folder.as_deref(), &state)?;
+            measure(&bench, &arguments.groups, earlier, &saved)?
+        }
+    };
+
+    match arguments.json {
+        true => println!("{}", serde_json::to_string_pretty(&report)?),
+        false => print!("{}", report.table()),
+    }
+    if let Some(file) = &arguments.chart {
+        fs::write(file, report.chart()?)
+            .with_context(|| format!("cannot write {}", file.display()))?;
+    }
+    let failed: Vec<_> = report.failed().map(|group| group.to_string()).collect();
+    ensure!(failed.is_empty(), "these groups failed: {}", failed.join(", "));
+    if arguments.update_docs {
+        report.publish(&bench::workspace().join("docs"))?;
+    }
+    Ok(())
+}
+
+fn measure(
+    bench: &Bench,
+    chosen: &[Group],
+    earlier: Option<Report>,
+    saved: &Path,
+) -> Result<Report> {
+    let mut report = Report::new(bench.setting());
+    if let Some(earlier) = earlier {
+        let advice = "give the same --quick, --folder and --documents as then";
+        ensure!(earlier.setting == report.setting, "the last run measured another deal; {advice}");
+        report = earlier;
+    }
+    for &group in Group::value_variants() {
+        let is_usual = !(bench.plan.is_quick && group == Group::Web);
+        if !(chosen.contains(&group) || (chosen.is_empty() && is_usual)) {
+            continue;
+        }
+        let started = Instant::now();
+        eprintln!("Measuring {group}");
+        let outcome = match group.measure(bench) {
+            Ok(mut rows) => {
+                if !bench.plan.is_full_size() {
+                    rows.iter_mut().for_each(|row| row.targets.clear());
+                }
+                Outcome::Rows(rows)
+            }
+            Err(error) if error.is::<Missing>() => Outcome::Missing(error.to_string()),
+            Err(error) => {
+                eprintln!("error: {error:#}");
+                Outcome::Failed(format!("{error:#}"))
+            }
+        };
+        eprintln!("  took {:.0?}", started.elapsed());
+        report.groups.insert(group, outcome);
+        // After each group, so that an interrupted run can be finished with `--amend`.
+        report.save(saved)?;
+    }
+    Ok(report)
+}

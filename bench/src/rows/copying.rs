@@ -1,0 +1,76 @@
+//! Moving a whole deal across a link, and leaving behind the bytes that hold no text.
+
+use std::ffi::OsStr;
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use briefcase_lab::Shape;
+
+use super::opening::{self, HEADLINE};
+use crate::bench::Bench;
+use crate::deal::{Deal, illustrated};
+use crate::peers::{self, Destination, Rclone};
+use crate::plan::{Effort, time};
+use crate::report::{Figure, Row};
+use crate::share::{CONNECT_TRIPS, Share};
+
+const PICTURE: usize = 5_000_000;
+
+pub fn both_ways(bench: &Bench) -> Result<Vec<Row>> {
+    let Bench { plan, deal, .. } = bench;
+    let shape = Shape::ms(HEADLINE);
+    let floor = shape.round_trip * (CONNECT_TRIPS + deal.levels() + 1);
+
+    let source = Share::relayed(&deal.root, shape)?;
+    let down = plan.repeat(Effort::Thrice, || {
+        let target = bench.scratch()?;
+        copy(bench, source.url().as_ref(), target.as_os_str(), &target)
+    })?;
+    let down = Row::time(format!("Copy {} from a share at {}", deal.label(), source.label()), down)
+        .floor(floor)
+        .beside("rclone", opening::rclone(bench, &source).map(|(figure, _)| figure))
+        .faster_by(7.0);
+
+    let to_empty_share = |copy: &dyn Fn(&Share, &Path) -> Result<Duration>| {
+        let target = bench.scratch()?;
+        copy(&Share::relayed(&target, shape)?, &target)
+    };
+    let up = plan.repeat(Effort::Thrice, || {
+        to_empty_share(&|share, target| {
+            copy(bench, deal.root.as_ref(), share.url().as_ref(), target)
+        })
+    })?;
+    let rclone = plan.repeat(Effort::Once, || {
+        to_empty_share(&|share, _| {
+            Rclone::new(share)?.copy(&deal.root, Rclone::remote(), Destination::Empty)
+        })
+    });
+    let up = Row::time("… and to it", up).floor(floor).beside("rclone", rclone.map(Figure::from));
+    Ok(vec![down, up.faster_by(6.0)])
+}
+
+/// Times `briefcase copy`, then checks every byte that arrived in `target`.
+fn copy(bench: &Bench, from: &OsStr, to: &OsStr, target: &Path) -> Result<Duration> {
+    let taken = time(|| peers::output(bench.program.command("copy").args([from, to])))?;
+    for file in &bench.deal.files {
+        let copied = std::fs::read(target.join(&file.path)).ok();
+        ensure!(copied == Some(bench.deal.bytes_of(file)?), "a copy differs from its original");
+    }
+    Ok(taken)
+}
+
+pub fn pictures(bench: &Bench) -> Result<Vec<Row>> {
+    let scratch = bench.scratch()?;
+    let files = (0..bench.plan.pick(20, 5)).map(|n| (format!("{n}.docx"), illustrated(n, PICTURE)));
+    let deal = Deal::write(&scratch, files)?;
+    let share = Share::relayed(&deal.root, Shape::ms(HEADLINE))?;
+    let fetched = bench.plan.repeat(Effort::Twice, || {
+        let ready = bench.program.scan(share.url())?.ready;
+        ensure!(ready == deal.files.len(), "only {ready} of the documents were ready");
+        Ok(share.take_counts().map_or(0, |counts| counts.bytes_down))
+    })?;
+    let name = format!("{} with a 5 MB picture each: bytes fetched", deal.label());
+    let row = Row::bytes(name, fetched).floor_of(deal.needed() as f64);
+    Ok(vec![row.beside("whole files", Ok(Figure::of([deal.bytes() as f64]))).faster_by(10.0)])
+}

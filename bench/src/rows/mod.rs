@@ -1,0 +1,96 @@
+//! The groups of rows, in the table's order.
+
+mod buffers;
+mod copying;
+mod documents;
+mod opening;
+mod reopening;
+mod responding;
+mod scale;
+mod searching;
+mod views;
+mod writing;
+
+use std::fmt;
+
+use anyhow::Result;
+use clap::ValueEnum;
+use serde::{Deserialize, Serialize};
+
+use crate::bench::Bench;
+use crate::report::Row;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Group {
+    /// One empty file, at each delay
+    Empty,
+    /// The deal at each delay, with no cap
+    Open,
+    /// The deal at each delay, at 50 Mbit/s
+    Capped,
+    /// A smaller deal at each delay, at 1 Mbit/s
+    Thin,
+    /// The deal over real TCP, with delay and loss; needs root
+    Tcp,
+    /// Cold and reopened, beside rclone and Recoll
+    Reopen,
+    /// A click while the deal loads on a thin link
+    Click,
+    /// A save by someone else, until a live query shows it
+    Save,
+    /// The bytes fetched of documents with large pictures
+    Pictures,
+    /// Copying the deal from and to a share
+    Copy,
+    /// Writing new files
+    Write,
+    /// Reading into a presized buffer
+    Buffers,
+    /// Parsing, beside pandoc and pdftotext, and annotating terms
+    Parse,
+    /// Comparing two long drafts
+    Compare,
+    /// Time and memory for the deal, and for ten of it
+    Scale,
+    /// Search as you type, beside ripgrep
+    Search,
+    /// Live queries, with and without the limit key
+    Live,
+    /// Frame times while documents load
+    Frames,
+    /// The web preview's main thread; left out of --quick
+    Web,
+}
+
+impl Group {
+    pub fn measure(self, bench: &Bench) -> Result<Vec<Row>> {
+        match self {
+            Self::Empty => opening::empty(bench),
+            Self::Open => opening::uncapped(bench),
+            Self::Capped => opening::capped(bench),
+            Self::Thin => opening::thin(bench),
+            Self::Tcp => opening::tcp(bench),
+            Self::Reopen => reopening::measure(bench),
+            Self::Click => responding::click(bench),
+            Self::Save => responding::save(bench),
+            Self::Pictures => copying::pictures(bench),
+            Self::Copy => copying::both_ways(bench),
+            Self::Write => writing::measure(bench),
+            Self::Buffers => buffers::measure(bench),
+            Self::Parse => documents::parse(bench),
+            Self::Compare => documents::compare(bench),
+            Self::Scale => scale::measure(bench),
+            Self::Search => searching::typing(bench),
+            Self::Live => searching::live(bench),
+            Self::Frames => views::frames(bench),
+            Self::Web => views::web(),
+        }
+    }
+}
+
+impl fmt::Display for Group {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.to_possible_value().map_or(Ok(()), |value| formatter.write_str(value.get_name()))
+    }
+}

@@ -1,0 +1,244 @@
+//! Opening a deal across a link, against the speed of light.
+
+use std::thread;
+use std::time::Duration;
+
+use anyhow::{Result, anyhow, ensure};
+use briefcase_lab::{Counts, Shape};
+
+use crate::bench::{Bench, cores};
+use crate::deal::{Deal, File};
+use crate::peers::{self, Destination, Rclone};
+use crate::plan::{Effort, time};
+use crate::program::Scan;
+use crate::report::{Figure, Row, Unit};
+use crate::share::{CONNECT_TRIPS, Share};
+
+/// The round trip, in milliseconds, that the headline figures and the targets are for.
+pub const HEADLINE: u64 = 100;
+/// About how many round trips smbclient takes for a file. It only sizes the sample.
+const SEQUENTIAL_TRIPS: u32 = 5;
+const LARGEST_SAMPLE: usize = 200;
+
+fn delays(bench: &Bench) -> &'static [u64] {
+    bench.plan.pick(&[0, 30, HEADLINE, 300], &[HEADLINE])
+}
+
+/// A deal, and how it opens from the local disk.
+struct Subject<'a> {
+    bench: &'a Bench,
+    deal: &'a Deal,
+    local: Figure,
+    ready: usize,
+}
+
+/// The rows for one link.
+struct Opened {
+    ready: Row,
+    tree: Row,
+    first: Row,
+    /// The CPU time of the server and the link, per core, in seconds.
+    overhead: f64,
+    frames: Option<u64>,
+}
+
+impl Opened {
+    fn rows(self) -> [Row; 3] {
+        [self.ready, self.tree, self.first]
+    }
+}
+
+impl<'a> Subject<'a> {
+    fn new(bench: &'a Bench, deal: &'a Deal) -> Result<Self> {
+        let scans = bench.plan.repeat(Effort::Thrice, || bench.program.scan(&deal.root))?;
+        let local = Figure::of_times(scans.iter().map(|scan| scan.done));
+        Ok(Self { bench, deal, local, ready: scans[0].ready })
+    }
+
+    fn open(&self, share: &Share, link: &str, effort: Effort) -> Result<Opened> {
+        let Self { bench, deal, .. } = *self;
+        let mut counts = None;
+        let runs = bench.plan.repeat(effort, || {
+            let (cpu, _) = (share.cpu(), share.take_counts());
+            let scan = bench.program.scan(share.url())?;
+            counts = share.take_counts();
+            let (ready, expected) = (scan.ready, self.ready);
+            ensure!(ready == expected, "{ready} documents were ready at {link}, not {expected}");
+            Ok((scan, share.cpu().saturating_sub(cpu) / cores()))
+        })?;
+        let times = |of: fn(&Scan) -> Duration| Figure::of_times(runs.iter().map(|it| of(&it.0)));
+        let overhead = Figure::of_times(runs.iter().map(|run| run.1)).median;
+        let trips = |count: u32| share.shape.round_trip * (CONNECT_TRIPS + count);
+        let transfer = share.shape.transfer_time(deal.needed()).as_secs_f64();
+        let light =
+            trips(deal.levels() + 1).as_secs_f64() + transfer.max(self.local.median + overhead);
+        let alone = |file: &File| trips(file.level() + 1) + share.shape.transfer_time(file.needed);
+        let soonest = deal.files.iter().map(alone).min().unwrap_or_default();
+
+        let (rclone, rclone_counts) = match rclone(bench, share) {
+            Ok((figure, counts)) => (Ok(figure), counts),
+            Err(error) => (Err(error), None),
+        };
+        let frames = counts.as_ref().map(|counts| counts.frames);
+        let mut ready =
+            Row::time(format!("{} at {link}: all ready", deal.label()), times(|it| it.done))
+                .floor_of(light)
+                .beside("rclone", rclone)
+                .beside("one by one", self.one_by_one(share))
+                .beside("smbclient", self.smbclient(share));
+        if share.shape.round_trip == Duration::from_millis(HEADLINE) {
+            ready = ready.traffic("Briefcase", counts).traffic("rclone", rclone_counts);
+        }
+        Ok(Opened {
+            ready,
+            tree: Row::time("… the tree", times(|it| it.tree)).floor(trips(deal.levels())),
+            first: Row::time("… the first document", times(|it| it.first)).floor(soonest),
+            overhead,
+            frames,
+        })
+    }
+
+    /// As many typical files as can be read in turn in a second or two.
+    fn sample(&self, share: &Share) -> Vec<&File> {
+        let mean = self.deal.bytes() / self.deal.files.len() as u64;
+        let each = share.shape.round_trip * SEQUENTIAL_TRIPS + share.shape.transfer_time(mean);
+        let count = self.bench.plan.patience().div_duration_f64(each * 2) as usize;
+        self.deal.typical(count.clamp(2, LARGEST_SAMPLE))
+    }
+
+    /// Our own client with one file in flight: the best that a sequential program can do.
+    fn one_by_one(&self, share: &Share) -> Result<Figure> {
+        let (loader, sample) = (share.loader()?, self.sample(share));
+        let read_all =
+            || Ok(sample.iter().try_for_each(|it| loader.read_now(it.read()).map(drop))?);
+        let factor = self.deal.files.len() as f64 / sample.len() as f64;
+        Ok(Figure::of_times([time(read_all)?]).estimating(factor))
+    }
+
+    fn smbclient(&self, share: &Share) -> Result<Figure> {
+        let mut sample = self.sample(share);
+        // Its command line has no way to quote these.
+        sample.retain(|file| !file.path.contains(['"', ';']));
+        ensure!(!sample.is_empty(), "it cannot be given these files' names");
+        let (connect, whole) = (peers::smbclient(share, &[])?, peers::smbclient(share, &sample)?);
+        let factor = self.deal.files.len() as f64 / sample.len() as f64;
+        let estimate = connect + whole.saturating_sub(connect).mul_f64(factor);
+        Ok(Figure { is_estimate: factor > 1.0, ..Figure::of_times([estimate]) })
+    }
+}
+
+/// rclone's time to fetch the whole share, and what its last run sent.
+pub fn rclone(bench: &Bench, share: &Share) -> Result<(Figure, Option<Counts>)> {
+    let rclone = Rclone::new(share)?;
+    let times = bench.plan.repeat(Effort::Once, || {
+        share.take_counts();
+        rclone.copy(Rclone::remote(), &*bench.scratch()?, Destination::Empty)
+    })?;
+    Ok((times.into(), share.take_counts()))
+}
+
+pub fn empty(bench: &Bench) -> Result<Vec<Row>> {
+    let scratch = bench.scratch()?;
+    let deal = Deal::write(&scratch, [("Empty.txt".to_owned(), Vec::new())])?;
+    let (file, plan) = (&deal.files[0], &bench.plan);
+    let at = |delay: u64| {
+        let share = Share::relayed(&deal.root, Shape::ms(delay))?;
+        let (link, trip) = (share.label(), share.shape.round_trip);
+        let scans = plan.repeat(Effort::Twice, || Ok(bench.program.scan(share.url())?.done))?;
+        let fetches = plan.repeat(Effort::Once, || peers::smbclient(&share, &[file]));
+        let cold = Row::time(format!("One empty file at {link}, from a cold start"), scans)
+            .floor(trip * (CONNECT_TRIPS + 2))
+            .beside("rclone", rclone(bench, &share).map(|(figure, _)| figure))
+            .beside("smbclient", fetches.map(Figure::from));
+        let loader = share.loader()?;
+        let reads = plan.repeat(Effort::Thrice, || time(|| Ok(loader.read_now(file.read())?)))?;
+        Ok([cold, Row::time("… once signed in", reads).floor(trip)])
+    };
+    Ok(delays(bench)
+        .iter()
+        .map(|&delay| at(delay))
+        .collect::<Result<Vec<_>>>()?
+        .into_iter()
+        .flatten()
+        .collect())
+}
+
+pub fn uncapped(bench: &Bench) -> Result<Vec<Row>> {
+    Share::server(&bench.deal.root).map(drop)?;
+    let subject = Subject::new(bench, &bench.deal)?;
+    let local = subject.local.median;
+    let name = format!("{} on the local disk: all ready", bench.deal.label());
+    let mut rows = vec![Row::time(name, subject.local)];
+    for &delay in delays(bench) {
+        let share = Share::relayed(&bench.deal.root, Shape::ms(delay))?;
+        let mut opened = subject.open(&share, &share.label(), Effort::Thrice)?;
+        if delay == HEADLINE {
+            let overhead = Unit::Seconds.show(opened.overhead);
+            opened.ready = (opened.ready.charted())
+                .at_most(1.1 * local + 1.0 + opened.overhead, "1.1 × local + 1 s + server")
+                .at_most(1.25 * local + 1.5, "1.25 × local + 1.5 s")
+                .target("≤ 2,000 round trips", opened.frames.is_some_and(|frames| frames <= 2000))
+                .note(format!("The server and the link used {overhead} of CPU per core"));
+        }
+        rows.extend(opened.rows());
+    }
+    Ok(rows)
+}
+
+pub fn capped(bench: &Bench) -> Result<Vec<Row>> {
+    Share::server(&bench.deal.root).map(drop)?;
+    let (subject, mut rows) = (Subject::new(bench, &bench.deal)?, Vec::new());
+    for &delay in delays(bench) {
+        let share = Share::relayed(&bench.deal.root, Shape::ms(delay).mbit(50.0))?;
+        let effort = if delay == HEADLINE { Effort::Thrice } else { Effort::Twice };
+        let mut opened = subject.open(&share, &share.label(), effort)?;
+        if let Some(floor) = opened.ready.floor.filter(|_| delay == HEADLINE) {
+            opened.ready = opened.ready.charted().at_most(1.15 * floor, "1.15 × floor");
+        }
+        rows.extend(opened.rows());
+    }
+    Ok(rows)
+}
+
+pub fn thin(bench: &Bench) -> Result<Vec<Row>> {
+    let scratch = bench.scratch()?;
+    let deal = bench.deal.part(&scratch, bench.plan.pick(900_000, 200_000))?;
+    let subject = Subject::new(bench, &deal)?;
+    let at = |delay| -> Result<_> {
+        let share = Share::relayed(&deal.root, Shape::ms(delay).mbit(1.0))?;
+        Ok(subject.open(&share, &share.label(), Effort::Thrice)?.rows())
+    };
+    // Each has a link of its own, so slow that the cores stay idle. So they run side by side.
+    thread::scope(|scope| {
+        let runs: Vec<_> =
+            delays(bench).iter().map(|&delay| scope.spawn(move || at(delay))).collect();
+        let mut rows = Vec::new();
+        for run in runs {
+            rows.extend(run.join().map_err(|_| anyhow!("a measurement panicked"))??);
+        }
+        Ok(rows)
+    })
+}
+
+#[cfg(target_os = "linux")]
+pub fn tcp(bench: &Bench) -> Result<Vec<Row>> {
+    use crate::wire::{SERVER, Wire};
+
+    // Loss holds TCP to a few megabits a second at this distance.
+    let scratch = bench.scratch()?;
+    let small = bench.deal.part(&scratch, bench.plan.pick(3_000_000, 400_000))?;
+    let (shape, mut rows) = (Shape::ms(HEADLINE), Vec::new());
+    for (deal, loss) in [(&bench.deal, 0), (&small, 1)] {
+        let wire = Wire::new(shape.round_trip, loss)?;
+        let server = Share::server(&deal.root)?.namespace(wire.server_namespace(), SERVER);
+        let (share, subject) = (Share::direct(server.start()?, shape), Subject::new(bench, deal)?);
+        let link = format!("{}, real TCP, {loss}% loss", share.label());
+        rows.extend(wire.as_client(|| subject.open(&share, &link, Effort::Thrice))?.rows());
+    }
+    Ok(rows)
+}
+
+#[cfg(not(target_os = "linux"))]
+pub fn tcp(_: &Bench) -> Result<Vec<Row>> {
+    Err(crate::bench::Missing("network namespaces need Linux".into()).into())
+}
