@@ -1,0 +1,84 @@
+//! What leaves the window as a file: exports, and documents handed to other programs.
+
+use std::sync::Arc;
+
+use briefcase_deal::{Answer, Errand, Export, ExportFormat, Question};
+use briefcase_document::DocPath;
+use egui::{Popup, Response};
+
+use crate::Request;
+use crate::action::{Action, Cx};
+use crate::look::icons::Icon;
+use crate::outbox::{Call, Outbox};
+use crate::widgets;
+
+/// A format, its icon, its line in the menu and its extension.
+type Choice = (ExportFormat, Icon, &'static str, &'static str);
+const XLSX: Choice = (ExportFormat::Xlsx, Icon::FileSpreadsheet, "Excel workbook", "xlsx");
+const CSV: Choice = (ExportFormat::Csv, Icon::FileText, "CSV file", "csv");
+const HTML: Choice = (ExportFormat::Html, Icon::Globe, "Web page", "html");
+const DOCX: Choice = (ExportFormat::Docx, Icon::FilePenLine, "Word, with tracked changes", "docx");
+
+/// Offers the formats for `export` in a menu under `button`.
+pub(crate) fn menu(button: &Response, export: impl FnOnce() -> Export, cx: &mut Cx<'_>) {
+    widgets::menu(Popup::menu(button), |ui| {
+        let export = export();
+        let of = |what: &str, path: &Option<DocPath>| match path {
+            Some(path) => format!("{} - {what}", path.stem()),
+            None => what.to_owned(),
+        };
+        let (name, choices): (String, &[Choice]) = match &export {
+            Export::Redline { new, .. } => (format!("{} - Redline", new.stem()), &[DOCX, HTML]),
+            Export::Terms(path) => (of("Defined terms", path), &[XLSX, CSV, HTML]),
+            Export::Findings { path, .. } => (of("Drafting checks", path), &[XLSX, CSV, HTML]),
+            _ => ("Review table".to_owned(), &[XLSX, CSV, HTML]),
+        };
+        for &(format, icon, label, extension) in choices {
+            if widgets::menu_item(ui, icon, label, extension, true) {
+                let question = Question::Export(export.clone(), format);
+                cx.out.act(Action::Export(question, format!("{name}.{extension}")));
+            }
+        }
+    });
+}
+
+/// The files on their way out, each with its name.
+#[derive(Default)]
+pub(crate) struct Deliveries(Vec<(Call, String)>);
+
+impl Deliveries {
+    pub fn export(&mut self, question: Question, name: String, out: &mut Outbox) {
+        self.0.push((out.ask(question), name));
+    }
+
+    pub fn save(&mut self, destination: String, bytes: Arc<[u8]>, out: &mut Outbox) {
+        let name = destination.rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
+        self.0.push((out.run(Errand::Save { destination, bytes }), name));
+    }
+
+    pub fn open_outside(&mut self, path: DocPath, out: &mut Outbox) {
+        let name = path.name().to_owned();
+        self.0.push((out.run(Errand::Locate(path)), name));
+    }
+
+    /// The name of a file that is being made or fetched.
+    pub fn under_way(&self) -> Option<&str> {
+        self.0.first().map(|(_, name)| name.as_str())
+    }
+
+    /// Takes each that has its answer a step further.
+    pub fn listen(&mut self, out: &mut Outbox) {
+        self.0.retain(|(call, name)| {
+            let Some(result) = call.result() else { return true };
+            match result {
+                Ok(Answer::Export { bytes, .. }) => {
+                    out.request(Request::SaveAs { name: name.clone(), bytes })
+                }
+                Ok(Answer::Located(path)) => out.request(Request::Launch(path)),
+                Ok(_) => out.notify(format!("Saved {name}.")),
+                Err(failure) => out.notify(failure.to_string()),
+            }
+            false
+        });
+    }
+}

@@ -1,0 +1,47 @@
+//! Briefcase's views: a snapshot in, intents out.
+//!
+//! A [`Workbench`] draws the whole window. Each frame its shell gives it the open deal's latest
+//! snapshot and events, and gets an [`Output`]: intents for the deal, and [`Request`]s for what
+//! only the shell can do. [`Settings`] are what comes back after a restart.
+//!
+//! Invariants: no I/O or threads; a frame lays out only what is in view; nothing is drawn again
+//! until something changes.
+//!
+//! ```
+//! use briefcase_deal::Inline;
+//! use briefcase_ui::{Abilities, Settings, Source, Workbench};
+//!
+//! let (context, mut deal) = (egui::Context::default(), Inline::new("Acme"));
+//! deal.write("Loan.txt", b"The Lender waives its lien.".to_vec());
+//! deal.run();
+//! let mut workbench = Workbench::new(&context, Settings::default(), Abilities::NATIVE);
+//! workbench.opened(&Source::Folder("Acme".into()));
+//! let frame = context.run_ui(egui::RawInput::default(), |ui| {
+//!     let output = workbench.show(ui, Some(&deal.snapshot()), deal.take_events());
+//!     output.intents.into_iter().for_each(|intent| deal.send(intent));
+//! });
+//! assert!(!frame.shapes.is_empty());
+//! # frame.drop_without_applying_deltas();
+//! ```
+
+mod action;
+mod command;
+mod dialogs;
+mod export;
+mod look;
+mod outbox;
+mod panels;
+mod reader;
+mod room;
+mod settings;
+mod shell;
+mod start;
+mod toasts;
+mod views;
+mod widgets;
+mod workbench;
+
+pub use look::logo::icon;
+pub use settings::{Settings, SettingsError};
+pub use shell::{Abilities, Output, Password, Request, Source};
+pub use workbench::Workbench;

@@ -1,0 +1,162 @@
+//! The terms that the open document defines or takes from others.
+
+use briefcase_deal::{Answer, Export, Question};
+use briefcase_terms::{Annotations, DefinitionId};
+use egui::{Id, Key, Modifiers, Role, Ui};
+
+use super::uses::Uses;
+use crate::action::{Action, Cx, Opening, Where, identity};
+use crate::look::icons::Icon;
+use crate::look::{Palette, fonts};
+use crate::outbox::Asked;
+use crate::widgets::{self, Button, Field, List, Row, text};
+
+const ROW_HEIGHT: f32 = 44.0;
+
+#[derive(Default)]
+pub(crate) struct Terms {
+    pub list: List,
+    /// Shown in place of the list.
+    uses: Option<Uses>,
+    filter: String,
+    /// The text, the annotations' revision and the filter that `rows` are for.
+    key: (usize, u64, String),
+    /// The document's own first, and then each source's; in alphabetical order.
+    rows: Vec<DefinitionId>,
+    counts: Asked,
+}
+
+impl Terms {
+    pub fn traced(&self) -> Option<&DefinitionId> {
+        self.uses.as_ref().map(|uses| &uses.definition)
+    }
+
+    pub fn trace(&mut self, definition: DefinitionId, cx: &mut Cx<'_>) {
+        self.uses = Uses::start(definition, cx);
+    }
+
+    /// Draws the uses of the term that is being traced.
+    pub fn show_uses(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
+        if self.uses.as_mut().is_some_and(|uses| !uses.show(ui, cx)) {
+            self.uses = None;
+            self.list.focus();
+            ui.request_repaint();
+        }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, annotations: &Annotations, cx: &mut Cx<'_>) {
+        let path = annotations.path();
+        self.counts.update(
+            cx.out,
+            Question::Terms(Some(path.clone())),
+            cx.version(annotations.document()),
+        );
+        widgets::strip(ui, 38.0, 12.0, |ui| {
+            ui.spacing_mut().item_spacing.x = 4.0;
+            let field = Field::new(Id::unique("filter the terms"), "Filter the terms")
+                .icon(Icon::ListFilter);
+            field.width(ui.available_width() - 32.0).show(ui, &mut self.filter);
+            let button = Button::icon(Icon::Download, "Export the terms").show(ui);
+            crate::export::menu(&button, || Export::Terms(Some(path.clone())), cx);
+        });
+        self.catch_up(annotations, cx);
+        if self.rows.is_empty() {
+            let body = if self.filter.is_empty() {
+                "This document defines none."
+            } else {
+                "None matches the filter."
+            };
+            return widgets::empty_state(ui, Icon::BookA, "No defined terms", body, |_| {});
+        }
+        let (rows, counts) = (&self.rows, self.counts.answer());
+        let shape =
+            |index: usize| (index == 0 || rows[index - 1].path != rows[index].path, ROW_HEIGHT);
+        let draw = |ui: &mut Ui, row: &Row| {
+            let id = &rows[row.index];
+            let count = match counts {
+                Some(Answer::Terms(terms)) if id.path == *path => {
+                    terms.get(id.index).map(|term| term.uses)
+                }
+                _ => None,
+            };
+            row.caption(
+                ui,
+                &if id.path == *path {
+                    "Defined here".into()
+                } else {
+                    format!("From {}", id.path.stem())
+                },
+            );
+            draw_term(ui, row, id, count, cx);
+        };
+        let outcome = self.list.show(ui, "Defined terms", rows.len(), shape, draw);
+        let Some(id) = self.list.cursor.and_then(|index| rows.get(index)) else { return };
+        if outcome.has_focus && widgets::take_key(ui, Modifiers::NONE, Key::ArrowRight) {
+            cx.out.act(Action::Trace(id.clone()));
+        } else if outcome.chosen.is_some() || (outcome.stepped && id.path == *path) {
+            let definition =
+                cx.annotations(&id.path).and_then(|a| a.glossary().definitions().get(id.index));
+            cx.out.act(
+                Opening::new(&id.path, Where::Preview).at(definition.map(|found| found.span())),
+            );
+        }
+    }
+
+    fn catch_up(&mut self, annotations: &Annotations, cx: &Cx<'_>) {
+        let key = (
+            identity(annotations.document()),
+            annotations.revision(),
+            self.filter.trim().to_lowercase(),
+        );
+        if self.key == key {
+            return;
+        }
+        if (self.key.0, &self.key.2) != (key.0, &key.2) {
+            self.list.reset();
+        }
+        self.rows.clear();
+        let sources = annotations.sources().filter_map(|source| cx.annotations(source));
+        for source in std::iter::once(annotations).chain(sources) {
+            let terms =
+                source.glossary().definitions().iter().map(|found| found.term().to_lowercase());
+            let mut terms: Vec<_> =
+                terms.zip(0..).filter(|(term, _)| term.contains(&key.2)).collect();
+            terms.sort();
+            let id = |(_, index)| DefinitionId { path: source.path().clone(), index };
+            self.rows.extend(terms.into_iter().map(id));
+        }
+        self.key = key;
+    }
+}
+
+fn draw_term(ui: &mut Ui, row: &Row, id: &DefinitionId, count: Option<u32>, cx: &mut Cx<'_>) {
+    let Some(source) = cx.annotations(&id.path) else { return };
+    let Some(definition) = source.glossary().definitions().get(id.index) else { return };
+    let colors = Palette::of(ui);
+    row.name(Role::ListItem, || definition.term().to_owned());
+    let (mut above, below) = row.lines();
+    let label = count.map_or("Uses".to_owned(), |count| text::count(count as usize, "use"));
+    if row.response.contains_pointer() {
+        let mut end = widgets::within(
+            ui,
+            above.translate(egui::vec2(5.0, 0.0)),
+            egui::Layout::right_to_left(egui::Align::Center),
+        );
+        let button = Button::link(&label).height(18.0).show(&mut end);
+        above.max.x = button.rect.left();
+        if button.clicked() {
+            cx.out.act(Action::Trace(id.clone()));
+        }
+    } else if let Some(count) = count {
+        let (label, color) =
+            if count == 0 { ("unused".into(), colors.warning) } else { (label, colors.faint_ink) };
+        above = text::trailing(ui, above, &label, color);
+    }
+    text::line(ui, above, definition.term(), fonts::strong(12.5), colors.ink);
+    let (term, whole) = (definition.span(), definition.meaning());
+    let opens_with_term = term.start.saturating_sub(whole.start) < 16;
+    let from = if opens_with_term { term.end } else { whole.start };
+    let meaning = source.document().slice(briefcase_document::Span::new(from, whole.end));
+    let meaning = meaning.trim_start_matches(|c: char| c.is_whitespace() || "\"”'’:".contains(c));
+    text::line(ui, below, meaning, fonts::small(), colors.faint_ink);
+}

@@ -1,0 +1,211 @@
+//! Text in the interface's styles.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use egui::text::{LayoutJob, TextWrapping};
+use egui::{Color32, FontId, Galley, Label, Rect, Response, RichText, TextFormat, Ui, pos2};
+
+use crate::look::{Palette, fonts};
+
+/// No row shows more than this many bytes, so longer text is not worth shaping.
+const LONGEST_LINE: usize = 400;
+
+/// Lays `job` out in at most `rows` rows, with an ellipsis if it is cut.
+pub(crate) fn fit(ui: &Ui, mut job: LayoutJob, width: f32, rows: usize) -> Arc<Galley> {
+    job.break_on_newline = false;
+    job.wrap = TextWrapping {
+        max_width: width.max(1.0),
+        max_rows: rows,
+        break_anywhere: rows == 1,
+        overflow_character: Some('…'),
+    };
+    ui.fonts_mut(|fonts| fonts.layout_job(job))
+}
+
+/// The start of `text`, at most `bytes` long, with tabs and newlines as spaces.
+pub(crate) fn excerpt(text: &str, bytes: usize) -> String {
+    text[..text.floor_char_boundary(bytes)].replace(['\t', '\n'], " ")
+}
+
+/// Paints one line at the left of `rect`, cut to fit. Returns where it ends.
+pub(crate) fn line(ui: &Ui, rect: Rect, text: &str, font: FontId, color: Color32) -> f32 {
+    let job = LayoutJob::simple_singleline(excerpt(text, LONGEST_LINE), font, color);
+    job_line(ui, rect, job)
+}
+
+/// As [`line`], but cut in the middle, since drafts differ at the end of their names.
+pub(crate) fn file_name(ui: &Ui, rect: Rect, name: &str, font: FontId, color: Color32) {
+    /// How many characters of the end are kept.
+    const ENDING: usize = 12;
+    let set = |text: &str| {
+        ui.fonts_mut(|fonts| fonts.layout_no_wrap(excerpt(text, LONGEST_LINE), font.clone(), color))
+    };
+    let (whole, cut) = (set(name), name.char_indices().rev().nth(ENDING - 1));
+    let (rest, x) = match cut.filter(|_| whole.size().x > rect.width()) {
+        None => (whole, rect.left()),
+        Some((cut, _)) => {
+            let ending = set(&name[cut..]);
+            if ending.size().x > rect.width() * 0.7 {
+                line(ui, rect, name, font.clone(), color);
+                return;
+            }
+            let room = rect.with_max_x(rect.right() - ending.size().x);
+            (ending, line(ui, room, &name[..cut], font.clone(), color))
+        }
+    };
+    ui.painter_at(rect).galley(pos2(x, rect.center().y - rest.size().y / 2.0), rest, color);
+}
+
+/// As [`line`], for text of several formats.
+pub(crate) fn job_line(ui: &Ui, rect: Rect, job: LayoutJob) -> f32 {
+    let galley = fit(ui, job, rect.width(), 1);
+    let size = galley.size();
+    let at = pos2(rect.left(), rect.center().y - size.y / 2.0);
+    ui.painter().galley(at, galley, Color32::PLACEHOLDER);
+    rect.left() + size.x
+}
+
+/// Paints a detail at the right of `rect`, in at most half of it. Returns the room that is left.
+pub(crate) fn trailing(ui: &Ui, rect: Rect, text: &str, color: Color32) -> Rect {
+    if text.is_empty() {
+        return rect;
+    }
+    let job = LayoutJob::simple_singleline(excerpt(text, LONGEST_LINE), fonts::small(), color);
+    let galley = fit(ui, job, rect.width() / 2.0, 1);
+    let at = pos2(rect.right() - galley.size().x, rect.center().y - galley.size().y / 2.0);
+    ui.painter().galley(at, galley, color);
+    rect.with_max_x(at.x - 8.0)
+}
+
+/// Adds `text`, with the `marked` ranges of it highlighted.
+pub(crate) fn append_marked(
+    job: &mut LayoutJob,
+    text: &str,
+    marked: impl IntoIterator<Item = Range<usize>>,
+    plain: &TextFormat,
+    highlight: &TextFormat,
+) {
+    let mut done = 0;
+    for range in marked {
+        if let (Some(before), Some(inside)) = (text.get(done..range.start), text.get(range.clone()))
+        {
+            job.append(before, 0.0, plain.clone());
+            job.append(inside, 0.0, highlight.clone());
+            done = range.end;
+        }
+    }
+    job.append(&text[done..], 0.0, plain.clone());
+}
+
+/// Wrapped small print.
+pub(crate) fn detail(ui: &mut Ui, text: impl Into<String>) -> Response {
+    let color = Palette::of(ui).faint_ink;
+    note(ui, text, color)
+}
+
+/// Wrapped small print in a colour.
+pub(crate) fn note(ui: &mut Ui, text: impl Into<String>, color: Color32) -> Response {
+    ui.add(Label::new(RichText::new(text).font(fonts::small()).color(color)).wrap())
+}
+
+/// A wrapped warning that leads to more.
+pub(crate) fn warning_link(ui: &mut Ui, text: &str) -> Response {
+    let text = RichText::new(text).font(fonts::small()).color(Palette::of(ui).warning);
+    let response = ui.add(Label::new(text).wrap().sense(egui::Sense::click()));
+    super::buttons::focus_ring(ui, &response);
+    response.on_hover_cursor(egui::CursorIcon::PointingHand)
+}
+
+/// The heading of a group of controls.
+pub(crate) fn caption(ui: &mut Ui, text: &str) -> Response {
+    let color = Palette::of(ui).soft_ink;
+    ui.label(RichText::new(text).font(fonts::strong(fonts::SMALL)).color(color))
+}
+
+/// The heading of a dialog or a view.
+pub(crate) fn title(ui: &mut Ui, text: &str, size: f32) -> Response {
+    let color = Palette::of(ui).ink;
+    ui.add(Label::new(RichText::new(text).font(fonts::strong(size)).color(color)).truncate())
+}
+
+/// `12,345`.
+pub(crate) fn number(count: usize) -> String {
+    let mut digits = count.to_string();
+    for at in (1..digits.len()).rev().skip(2).step_by(3) {
+        digits.insert(at, ',');
+    }
+    digits
+}
+
+/// `1 hit`, `1,200 hits`.
+pub(crate) fn count(count: usize, noun: &str) -> String {
+    format!("{} {noun}{}", number(count), if count == 1 { "" } else { "s" })
+}
+
+/// A file's size.
+pub(crate) fn size(bytes: u64) -> String {
+    match bytes {
+        0..1_000 => count(bytes as usize, "byte"),
+        1_000..999_500 => format!("{:.0} KB", bytes as f64 / 1e3),
+        999_500..999_950_000 => format!("{:.1} MB", bytes as f64 / 1e6),
+        _ => format!("{:.1} GB", bytes as f64 / 1e9),
+    }
+}
+
+/// The day, in UTC, of a time in seconds since 1970: `9 March 2026`.
+pub(crate) fn date(seconds: u64) -> String {
+    const MONTHS: [&str; 12] = [
+        "January",
+        "February",
+        "March",
+        "April",
+        "May",
+        "June",
+        "July",
+        "August",
+        "September",
+        "October",
+        "November",
+        "December",
+    ];
+    const DAYS_IN_400_YEARS: u64 = 146_097;
+    let days = seconds / 86_400;
+    let (mut year, mut month) = (1970 + days / DAYS_IN_400_YEARS * 400, 0);
+    let mut day = days % DAYS_IN_400_YEARS;
+    loop {
+        let is_leap =
+            year.is_multiple_of(4) && (!year.is_multiple_of(100) || year.is_multiple_of(400));
+        let length = [31, 28 + u64::from(is_leap), 31, 30, 31, 30, 31, 31, 30, 31, 30, 31][month];
+        if day < length {
+            return format!("{} {} {year}", day + 1, MONTHS[month]);
+        }
+        (day, year, month) = (day - length, year + u64::from(month == 11), (month + 1) % 12);
+    }
+}
+
+/// A reason or an error as a sentence.
+pub(crate) fn sentence(text: &str) -> String {
+    let mut chars = text.trim().chars();
+    let mut sentence: String = chars.next().into_iter().flat_map(char::to_uppercase).collect();
+    sentence.push_str(chars.as_str());
+    if !sentence.is_empty() && !sentence.ends_with(['.', '?', '!', '…']) {
+        sentence.push('.');
+    }
+    sentence
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_read_as_people_write_them() {
+        let all = [0, 999, 1_000, 10_000, 123_456, 1_234_567].map(number);
+        assert_eq!(all, ["0", "999", "1,000", "10,000", "123,456", "1,234,567"]);
+        assert_eq!([count(1, "hit"), count(2, "hit")], ["1 hit", "2 hits"]);
+        assert_eq!([1, 41_200, 999_700].map(size), ["1 byte", "41 KB", "1.0 MB"]);
+        let days = [0, 951_782_400, 1_798_761_599].map(date);
+        assert_eq!(days, ["1 January 1970", "29 February 2000", "31 December 2026"]);
+    }
+}

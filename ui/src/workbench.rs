@@ -1,0 +1,304 @@
+//! The whole window: the start page or an open deal, with any dialog over it.
+
+use std::sync::Arc;
+
+use briefcase_deal::{Event, Phase, Snapshot};
+use briefcase_document::DocPath;
+use briefcase_report::SavedQueries;
+use egui::{Context, ThemePreference, Ui};
+
+use crate::action::{Action, Cx, Opening, Where};
+use crate::command::{Command, Needs};
+use crate::dialogs::{Connect, Dialog, Picker, QueryEditor};
+use crate::outbox::Outbox;
+use crate::room::Room;
+use crate::settings::{Theme, Visit};
+use crate::toasts::Toasts;
+use crate::widgets::text;
+use crate::{Abilities, Output, Request, Settings, Source, look, start};
+
+const ZOOM_STEP: f32 = 0.1;
+
+/// The whole window.
+pub struct Workbench {
+    settings: Settings,
+    abilities: Abilities,
+    queries: SavedQueries,
+    room: Option<Room>,
+    dialog: Option<Dialog>,
+    toasts: Toasts,
+    out: Outbox,
+}
+
+impl Workbench {
+    /// Installs the fonts and themes in `context`. Call it before a frame, not during one.
+    pub fn new(context: &Context, settings: Settings, abilities: Abilities) -> Self {
+        look::install(context);
+        let workbench = Self {
+            settings,
+            abilities,
+            queries: SavedQueries::shipped(),
+            room: None,
+            dialog: None,
+            toasts: Toasts::default(),
+            out: Outbox::default(),
+        };
+        workbench.dress(context);
+        workbench
+    }
+
+    /// Says that the shell has opened `source`, in place of any other deal. Its tabs come back.
+    pub fn opened(&mut self, source: &Source) {
+        self.close();
+        let visit = self.settings.recent.iter().find(|visit| visit.source == *source);
+        let visit = visit.cloned().unwrap_or_else(|| Visit::new(source.clone()));
+        self.room = Some(Room::new(visit));
+    }
+
+    /// Opens a document of the deal, as a click on it does.
+    pub fn open_document(&mut self, path: &DocPath) {
+        self.out.act(Opening::new(path, Where::Tab));
+    }
+
+    /// Replaces the shipped queries with the user's own.
+    pub fn set_queries(&mut self, queries: SavedQueries) {
+        self.queries = queries;
+    }
+
+    /// The saved queries as they stand.
+    pub fn queries(&self) -> &SavedQueries {
+        &self.queries
+    }
+
+    /// Shows a message for a few seconds.
+    pub fn notify(&mut self, message: impl AsRef<str>) {
+        self.toasts.push(text::sentence(message.as_ref()));
+    }
+
+    /// Has the deal write the bytes of a [`Request::SaveAs`] to the file that the user chose.
+    pub fn save_to(&mut self, destination: String, bytes: Arc<[u8]>) {
+        match &mut self.room {
+            Some(room) => room.deliveries.save(destination, bytes, &mut self.out),
+            None => self.notify("The export was not saved, because its folder has been closed."),
+        }
+    }
+
+    /// Answers a [`Request::PickDestination`].
+    pub fn file_to(&mut self, destination: String) {
+        if let Some(Dialog::Filing(filing)) = &mut self.dialog {
+            filing.preview(destination, &mut self.out);
+        }
+    }
+
+    /// Notes the size of the window's contents, for [`Settings::window`].
+    pub fn set_window(&mut self, size: [f32; 2], is_maximised: bool) {
+        let preferences = &mut self.settings.preferences;
+        preferences.is_maximised = is_maximised;
+        preferences.window = if is_maximised { preferences.window } else { size };
+    }
+
+    /// The settings as they stand, to store.
+    pub fn settings(&self) -> Settings {
+        let mut settings = self.settings.clone();
+        let visit = self.room.as_ref().and_then(Room::visit);
+        settings.was_open = visit.is_some();
+        visit.into_iter().for_each(|visit| settings.remember(visit));
+        settings
+    }
+
+    /// A title for the window.
+    pub fn title(&self) -> String {
+        match &self.room {
+            Some(room) => format!("{} – Briefcase", room.source.name()),
+            None => "Briefcase".to_owned(),
+        }
+    }
+
+    /// Takes in a deal's events without drawing, as a hidden window must.
+    pub fn hear(&mut self, events: impl IntoIterator<Item = Event>) {
+        for event in events {
+            match (event, &mut self.room) {
+                (Event::Reply(id, reply), _) => self.out.deliver(id, reply),
+                (Event::Warning(failure), _) => self.notify(failure.to_string()),
+                (Event::Changed(path, change), Some(room)) => room.follow(&path, &change),
+                (Event::Failed(failure), Some(room)) if failure.needs_password => {
+                    if let Source::Folder(location) = &room.source {
+                        self.dialog = Some(Dialog::Connect(Connect::again(location, &failure)));
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// Draws one frame. `snapshot` and `events` are those of the open deal, if there is one.
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        snapshot: Option<&Snapshot>,
+        events: impl IntoIterator<Item = Event>,
+    ) -> Output {
+        self.hear(events);
+        let nothing = Snapshot::default();
+        let snapshot = snapshot.unwrap_or(&nothing);
+        if let Some(room) = &mut self.room {
+            room.catch_up(snapshot, &mut self.out);
+        }
+        // Shortcuts act before the views draw, so that the keys typed after one land where it leads.
+        if self.dialog.is_none() {
+            Command::take_pressed(ui).into_iter().for_each(|command| self.out.act(command));
+        }
+        self.apply_actions(ui, snapshot);
+
+        let recent: Vec<_> =
+            self.settings.recent.iter().map(|visit| visit.source.clone()).collect();
+        let (mut cx, room, dialog) = self.parts(snapshot);
+        match (room, &snapshot.phase) {
+            (Some(room), Phase::Failed(failure)) => {
+                start::failure(ui, &room.source, failure, &mut cx)
+            }
+            (Some(room), _) => room.show(ui, &mut cx),
+            (None, _) => start::show(ui, &recent, &mut cx),
+        }
+        if dialog.as_mut().is_some_and(|dialog| !dialog.show(ui, &mut cx)) {
+            self.close_dialog(ui);
+        }
+        if self.abilities.places {
+            start::drop_target(ui);
+        }
+        self.apply_actions(ui, snapshot);
+        self.toasts.show(ui);
+        self.out.finish()
+    }
+
+    fn parts<'a>(
+        &'a mut self,
+        snapshot: &'a Snapshot,
+    ) -> (Cx<'a>, Option<&'a mut Room>, &'a mut Option<Dialog>) {
+        let cx = Cx {
+            snapshot,
+            settled: self.room.as_ref().map_or(0, |room| room.settled),
+            abilities: self.abilities,
+            queries: &self.queries,
+            preferences: &mut self.settings.preferences,
+            out: &mut self.out,
+        };
+        (cx, self.room.as_mut(), &mut self.dialog)
+    }
+
+    fn close_dialog(&mut self, ctx: &Context) {
+        if let (Some(dialog), Some(room)) = (self.dialog.take(), &mut self.room) {
+            if let Dialog::Filing(filing) = dialog {
+                room.filed_to = filing.destination;
+            }
+            room.focus_front();
+        }
+        ctx.request_repaint();
+    }
+
+    fn close(&mut self) {
+        if let Some(visit) = self.room.take().and_then(|room| room.visit()) {
+            self.settings.remember(visit);
+        }
+        self.dialog = None;
+        self.out.hang_up();
+    }
+
+    fn apply_actions(&mut self, ctx: &Context, snapshot: &Snapshot) {
+        while let Some(action) = self.out.next_action() {
+            self.apply(action, ctx, snapshot);
+            ctx.request_repaint();
+        }
+    }
+
+    fn apply(&mut self, action: Action, ctx: &Context, snapshot: &Snapshot) {
+        match action {
+            Action::Run(command) if self.offers(command) => self.run(command, ctx, snapshot),
+            Action::Run(_) => {}
+            Action::Notify(message) => self.notify(message),
+            Action::Forget(source) => {
+                self.settings.recent.retain(|visit| visit.source != source);
+                if let Source::Folder(location) = source {
+                    self.out.request(Request::Forget(location));
+                }
+            }
+            Action::SignIn(location) => self.dialog = Some(Dialog::Connect(Connect::to(&location))),
+            Action::EditQuery(name, query) => {
+                self.dialog = Some(Dialog::Query(QueryEditor::new(name, query)));
+            }
+            Action::SaveQuery(old_name, named) => {
+                let is_renamed = self.queries.get(&old_name) != self.queries.get(&named.name);
+                if is_renamed {
+                    self.queries.remove(&old_name);
+                }
+                self.room.iter_mut().for_each(|room| room.tabulate_saved(&old_name, &named.name));
+                self.queries.save(named);
+                self.out.request(Request::StoreQueries);
+            }
+            Action::RemoveQuery(name) => {
+                self.queries.remove(&name);
+                self.out.request(Request::StoreQueries);
+            }
+            action => self.pass_to_room(action, ctx, snapshot),
+        }
+    }
+
+    fn pass_to_room(&mut self, action: Action, ctx: &Context, snapshot: &Snapshot) {
+        if let (mut cx, Some(room), dialog) = self.parts(snapshot)
+            && let Some(wanted) = room.apply(action, ctx, &mut cx)
+        {
+            *dialog = Some(wanted);
+        }
+    }
+
+    fn offers(&self, command: Command) -> bool {
+        match command.needs() {
+            Needs::Nothing => true,
+            Needs::Places => self.abilities.places,
+            needs => self.room.as_ref().is_some_and(|room| room.meets(needs, self.abilities)),
+        }
+    }
+
+    fn run(&mut self, command: Command, ctx: &Context, snapshot: &Snapshot) {
+        let preferences = &mut self.settings.preferences;
+        let step =
+            |value: &mut f32, by: f32| *value = ((*value + by) / ZOOM_STEP).round() * ZOOM_STEP;
+        match command {
+            Command::OpenFolder => self.out.request(Request::PickFolder),
+            Command::OpenSample => self.out.request(Request::Open(Source::Sample)),
+            Command::Connect => self.dialog = Some(Dialog::Connect(Connect::to(""))),
+            Command::CloseFolder => {
+                self.close();
+                self.out.request(Request::Close);
+            }
+            Command::Palette => {
+                let commands = Command::ALL.iter().copied();
+                let offered = commands.filter(|&it| it != command && self.offers(it));
+                self.dialog = Some(Dialog::Picker(Picker::commands(ctx, offered)));
+            }
+            Command::ZoomIn => step(&mut preferences.zoom, ZOOM_STEP),
+            Command::ZoomOut => step(&mut preferences.zoom, -ZOOM_STEP),
+            Command::ZoomReset => preferences.zoom = 1.0,
+            Command::LargerInterface => step(&mut preferences.scale, ZOOM_STEP),
+            Command::SmallerInterface => step(&mut preferences.scale, -ZOOM_STEP),
+            Command::LightTheme => preferences.theme = Theme::Light,
+            Command::DarkTheme => preferences.theme = Theme::Dark,
+            Command::SystemTheme => preferences.theme = Theme::System,
+            Command::ToggleMarkup => preferences.shows_markup ^= true,
+            Command::ToggleLibrary => preferences.left.is_open ^= true,
+            Command::ToggleInspector => preferences.right.is_open ^= true,
+            _ => self.pass_to_room(command.into(), ctx, snapshot),
+        }
+        self.settings.preferences.clamp();
+        self.dress(ctx);
+    }
+
+    fn dress(&self, ctx: &Context) {
+        ctx.set_zoom_factor(self.settings.preferences.scale);
+        ctx.set_theme(match self.settings.preferences.theme {
+            Theme::System => ThemePreference::System,
+            Theme::Light => ThemePreference::Light,
+            Theme::Dark => ThemePreference::Dark,
+        });
+    }
+}
