@@ -1,0 +1,10 @@
+//! The command line, through the real program.
+
+#![allow(clippy::unwrap_used)]
+
+mod documents;
+mod files;
+mod refusals;
+mod samba;
+mod serve;
+mod support;

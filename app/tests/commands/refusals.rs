@@ -1,0 +1,57 @@
+//! Bad input gets one line with the cause and the next step.
+
+use std::net::TcpListener;
+
+use crate::support::{Desk, Run};
+
+#[test]
+fn a_missing_folder_is_named() {
+    let desk = Desk::new();
+    for command in ["scan", "terms", "check", "serve", "doctor", "text"] {
+        desk.run(&[command, "nowhere"]).refuses("nowhere");
+    }
+    desk.run(&["copy", "nowhere", "to"]).refuses("nowhere");
+    assert!(!desk.path("to").exists());
+}
+
+#[test]
+fn a_server_that_hangs_up_is_not_responding() {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let url = format!("smb://ann@{}/deal", listener.local_addr().unwrap());
+    std::thread::spawn(move || listener.incoming().for_each(drop));
+    Desk::new().run(&["scan", &url]).refuses("network");
+}
+
+#[test]
+fn the_one_file_must_be_readable() {
+    let desk = Desk::new();
+    desk.write("Empty.docx", "");
+    for command in ["text", "terms", "check"] {
+        desk.run(&[command, "Empty.docx"]).refuses("Empty.docx");
+    }
+    desk.run(&["terms", "."]).exits(0);
+}
+
+#[test]
+fn a_wrong_query_is_pointed_at_before_anything_loads() {
+    let run = Desk::new().run(&["search", "nowhere", "lien AND (pledge"]).exits(2);
+    assert!(run.stderr.contains('^') && !run.stderr.contains("nowhere"), "{}", run.stderr);
+    Desk::new().run(&["search", ".", "change", "of", "control"]).refuses("3 queries");
+}
+
+#[test]
+fn a_password_in_an_address_is_refused_and_not_repeated() {
+    let run = Desk::new().run(&["scan", "smb://ann:hunter2@127.0.0.1:1/deal"]).exits(2);
+    assert!(run.stderr.contains("password") && !run.stderr.contains("hunter2"), "{}", run.stderr);
+}
+
+#[test]
+fn a_wrong_setting_is_named() {
+    Run::of(Desk::new().command(&["scan", "."]).env("BRIEFCASE_ROUTE", "fast")).refuses("ROUTE");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn with_no_display_it_points_to_the_commands() {
+    Desk::new().run(&[]).refuses("display");
+}

@@ -1,0 +1,83 @@
+//! The commands, against a real server behind a delayed link.
+
+use briefcase_lab::{Lab, Operation, Samba, Shape};
+use briefcase_sample::{SPA, files};
+
+use crate::support::{Desk, Run};
+
+fn share(desk: &Desk) -> Lab {
+    Lab::start(&Samba::sharing(desk.path("deal")).writable(true), Shape::ms(10)).unwrap()
+}
+
+#[test]
+#[ignore = "needs Samba"]
+fn a_share_is_read_once_and_then_opens_without_its_server() {
+    let desk = Desk::with_deal();
+    let lab = share(&desk);
+    let url = lab.url();
+    assert_eq!(desk.run(&["scan", &url, "--json"]).exits(0).event("done")["ready"], files().len());
+    assert_eq!(lab.link.take_counts().requests(Operation::Read), files().len() as u64);
+    let online = desk.run(&["search", &url, "change of control"]).exits(0);
+    assert_eq!(lab.link.take_counts().requests(Operation::Read), 0);
+    assert!(desk.run(&["text", &format!("{url}/{SPA}")]).exits(0).stdout.contains("Completion"));
+    lab.link.cut();
+    let offline = desk.run(&["search", &url, "change of control"]).exits(0);
+    assert!(offline.stdout == online.stdout && offline.stderr.contains("working offline"));
+}
+
+#[test]
+#[ignore = "needs Samba"]
+fn a_wrong_password_or_share_is_named_and_the_cache_stays_shut() {
+    let desk = Desk::with_deal();
+    let lab = share(&desk);
+    desk.run(&["scan", &lab.url()]).exits(0);
+    lab.link.take_counts();
+    let run = Run::of(
+        desk.command(&["search", &lab.url(), "shares"]).env("BRIEFCASE_SMB_PASSWORD", "wrong"),
+    );
+    assert_eq!((&run.stdout[..], lab.link.counts().connections), ("", 1));
+    run.refuses("password");
+    desk.run(&["scan", &(lab.url() + "s")]).refuses("no such share");
+    desk.run(&["scan", &(lab.url() + "/Nowhere")]).refuses("does not exist");
+}
+
+#[test]
+#[ignore = "needs Samba"]
+fn serve_outlives_a_cut_and_sees_a_save() {
+    let desk = Desk::new();
+    desk.write("deal/Loan.txt", "old lien");
+    let lab = share(&desk);
+    let mut server = desk.serve(&lab.url());
+    server.next("done");
+    lab.link.cut();
+    assert_eq!(server.next("link")["state"], "offline");
+    lab.link.restore();
+    assert_eq!(server.next("link")["state"], "online");
+    desk.write("deal/~WRD0001.tmp", "newer lien");
+    std::fs::rename(desk.path("deal/Loan.txt"), desk.path("deal/~WRL0002.tmp")).unwrap();
+    std::fs::rename(desk.path("deal/~WRD0001.tmp"), desk.path("deal/Loan.txt")).unwrap();
+    server.send(r#"{"search": "newer", "id": 1}"#);
+    while server.next("results")["hits"][0].is_null() {}
+    assert_eq!(server.count("changed"), 1);
+}
+
+#[test]
+#[ignore = "needs Samba"]
+fn files_and_reports_go_to_the_share_and_back() {
+    let desk = Desk::with_deal();
+    let lab = share(&desk);
+    let url = lab.url();
+    desk.run(&["copy", &url, "fetched"]).exits(0);
+    desk.run(&["copy", "fetched", &format!("{url}/Closing set"), "--index"]).exits(0);
+    for (path, bytes) in files() {
+        assert!(
+            std::fs::read(desk.path(&format!("deal/Closing set/{path}"))).unwrap() == bytes,
+            "{path}"
+        );
+    }
+    assert_eq!(desk.read("deal/Closing set/Index.csv").lines().count(), files().len() + 1);
+    desk.run(&["terms", "fetched", "--output", &format!("{url}/Terms.csv")]).exits(0);
+    assert!(desk.read("deal/Terms.csv").contains("Business Day"));
+    let found = desk.run(&["doctor", &url, "--json"]).exits(0).event("doctor");
+    assert!(found["route"] == "smb" && found["round_trip_ms"].is_number(), "{found}");
+}

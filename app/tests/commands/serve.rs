@@ -1,0 +1,51 @@
+//! `briefcase serve`.
+
+use crate::support::Desk;
+
+#[test]
+fn a_live_query_follows_the_folder() {
+    let desk = Desk::new();
+    desk.write("deal/a.txt", "first lien");
+    let mut server = desk.serve("deal");
+    server.next("done");
+    server.send(r#"{"search": "lien", "id": 7, "limit": 20}"#);
+    let results = server.next("results");
+    assert!(
+        results["id"] == 7
+            && results["hits"][0]["text"] == "first lien"
+            && results["unsearched"] == 0
+    );
+    desk.write("deal/b.txt", "second lien");
+    assert_eq!(server.next("changed")["kind"], "added");
+    assert_eq!(server.next("results")["hits"][1]["path"], "b.txt");
+    server.send(r#"{"cancel": 7}"#);
+    server.send(r#"{"search": "zebra", "id": 8}"#);
+    assert_eq!(server.next("results")["id"], 8);
+    std::fs::rename(desk.path("deal/b.txt"), desk.path("deal/c.txt")).unwrap();
+    assert_eq!(server.next("changed")["from"], "b.txt");
+    server.send(r#"{"search": "second", "id": 8}"#);
+    assert_eq!(server.next("results")["hits"][0]["path"], "c.txt");
+    assert_eq!(server.close(), Some(0));
+}
+
+#[test]
+fn a_bad_request_gets_an_error_and_the_next_is_served() {
+    let desk = Desk::new();
+    desk.write("deal/a.txt", "lien");
+    let mut server = desk.serve("deal");
+    server.next("done");
+    for request in ["lien", "{}", r#"{"search": 5}"#, &"x".repeat(3 << 20)] {
+        server.send(request);
+        assert!(
+            server.next("error")["message"]
+                .as_str()
+                .unwrap()
+                .starts_with("cannot read the request")
+        );
+    }
+    server.send(r#"{"search": "(lien", "id": 1}"#);
+    assert_eq!(server.next("error")["id"], 1);
+    server.send("\u{feff}{\"search\": \"lien\", \"id\": 1}\r");
+    assert_eq!(server.close(), Some(0));
+    assert_eq!(server.next("results")["hits"][0]["text"], "lien");
+}

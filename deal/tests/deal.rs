@@ -1,0 +1,83 @@
+//! The deal's state, one step at a time.
+
+#![allow(clippy::unwrap_used)]
+
+use std::sync::Arc;
+
+use briefcase_deal::{
+    Answer, Deal, Event, Export, ExportFormat, File, Inline, Intent, Job, Outcome, Question, Reply,
+    Stamp, Status,
+};
+
+fn ask(deal: &mut Inline, question: Question) -> Reply {
+    deal.send(Intent::Ask(1, question));
+    deal.run();
+    let Some(Event::Reply(1, reply)) = deal.take_events().pop() else { panic!("no reply") };
+    reply
+}
+
+#[test]
+fn a_superseded_reading_is_dropped() {
+    let mut deal = Deal::new("Acme");
+    for written in [1, 2] {
+        deal.found(File::new("a.txt", Stamp { size: 3, written, ..Stamp::default() }));
+    }
+    let jobs = deal.take_jobs();
+    let [Job::Load { ticket: old, .. }, Job::Abandon(_), Job::Load { ticket: new, .. }] = jobs[..]
+    else {
+        panic!("{jobs:?}")
+    };
+    assert!(deal.loaded(new, &"a.txt".into(), Outcome::read("a.txt", b"new")));
+    assert!(!deal.loaded(old, &"a.txt".into(), Outcome::read("a.txt", b"old")));
+    assert_eq!(deal.snapshot().entries[0].document().unwrap().text(), "new\n");
+}
+
+#[test]
+fn an_entry_from_an_older_parser_serves_until_it_is_read_again() {
+    let (mut deal, file) =
+        (Deal::new("Acme"), File::new("a.txt", Stamp { size: 3, ..Stamp::default() }));
+    deal.restore(file.clone(), Some(Outcome::read("a.txt", b"old")), true);
+    deal.found(file);
+    assert!(matches!(deal.take_jobs()[..], [Job::Load { .. }]));
+    assert_eq!(deal.snapshot().entries[0].status(), Status::Ready);
+}
+
+#[test]
+fn an_edit_leaves_unrelated_entries_and_queries_alone() {
+    let mut deal = Inline::new("Acme");
+    deal.write("a.txt", b"A lien.".to_vec());
+    deal.write("b.txt", b"A pledge.".to_vec());
+    deal.send(Intent::Search { id: 1, query: "lien".into(), limit: Some(1) });
+    deal.run();
+    let before = (deal.snapshot(), deal.take_events()).0;
+    deal.write("b.txt", b"A charge.".to_vec());
+    deal.run();
+    assert!(Arc::ptr_eq(&before.entries[0], &deal.snapshot().entries[0]));
+    assert!(!deal.take_events().iter().any(|event| matches!(event, Event::Reply(..))));
+}
+
+#[test]
+fn dismissed_findings_stay_out_of_a_report_and_unread_files_are_named() {
+    let mut deal = Inline::new("Acme");
+    deal.write(
+        "a.txt",
+        b"1.1 \"Fee\" means ten pounds.\n\n1.2 \"Rate\" means five per cent.".to_vec(),
+    );
+    deal.write("Empty.docx", Vec::new());
+    deal.run();
+    let Reply::Answer(Answer::Reviews(reviews)) = ask(&mut deal, Question::Check(None)) else {
+        panic!()
+    };
+    let (path, review) = &reviews[0];
+    let export =
+        Export::Findings { path: None, dismissed: vec![(path.clone(), review.findings[0].key)] };
+    let Reply::Answer(Answer::Export { bytes, found }) =
+        ask(&mut deal, Question::Export(export, ExportFormat::Html))
+    else {
+        panic!()
+    };
+    assert_eq!(found, review.findings.len() - 1);
+    assert!(String::from_utf8_lossy(&bytes).contains("Not read in full: Empty.docx"));
+    let refused = ask(&mut deal, Question::Export(Export::Terms(None), ExportFormat::Docx));
+    assert!(matches!(refused, Reply::Failed(failure) if failure.hint.contains("csv")));
+}

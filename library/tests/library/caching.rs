@@ -1,0 +1,124 @@
+//! Reopening a folder.
+
+use std::path::Path;
+
+use briefcase_deal::{Link, Status};
+use briefcase_loader::Memory;
+
+use crate::support::{Client, cached_in, contents, share};
+
+fn cached_share(cache: &Path) -> Memory {
+    let share = share(&[
+        ("A/Loan.txt", "first lien"),
+        ("A/Note.txt", "second lien"),
+        ("Deed.txt", "third lien"),
+    ]);
+    Client::load(&share, cached_in(cache)).close();
+    assert_eq!(share.take_reads().len(), 3);
+    share
+}
+
+fn is_on_disk(directory: &Path, text: &str) -> bool {
+    std::fs::read_dir(directory).unwrap().map(|item| item.unwrap().path()).any(|path| {
+        match path.is_dir() {
+            true => is_on_disk(&path, text),
+            false => std::fs::read(path)
+                .unwrap()
+                .windows(text.len())
+                .any(|bytes| bytes == text.as_bytes()),
+        }
+    })
+}
+
+#[test]
+fn only_changed_files_are_read_again() {
+    let cache = tempfile::tempdir().unwrap();
+    let share = cached_share(cache.path());
+    share.write("A/Note.txt", "altered lien");
+    share.rename("Deed.txt", "A/Trust deed.txt");
+    let mut client = Client::load(&share, cached_in(cache.path()));
+    assert_eq!(share.take_reads(), ["A/Note.txt"]);
+    assert_eq!(client.search("lien"), ["first lien", "altered lien", "third lien"]);
+    assert!(client.entry("A/Loan.txt").is_cached() && client.entry("A/Loan.txt").is_confirmed());
+    client.close();
+    Client::load(&share, cached_in(cache.path())).close();
+    assert_eq!(share.take_reads(), [""; 0]);
+}
+
+#[test]
+fn a_search_is_answered_before_the_share_replies() {
+    let cache = tempfile::tempdir().unwrap();
+    let share = cached_share(cache.path());
+    share.set_paused(true);
+    let mut client = Client::open(&share, cached_in(cache.path()));
+    assert_eq!(client.search("lien").len(), 3);
+    assert_eq!(client.library.snapshot().counts.unconfirmed(), 3);
+    share.set_paused(false);
+    client.finish();
+    assert_eq!(client.library.snapshot().counts.unconfirmed(), 0);
+}
+
+#[test]
+fn an_unreachable_folder_opens_from_the_cache_and_says_its_age() {
+    let cache = tempfile::tempdir().unwrap();
+    let share = cached_share(cache.path());
+    share.set_offline(true);
+    let mut client = Client::load(&share, cached_in(cache.path()));
+    assert_eq!(client.search("lien").len(), 3);
+    let snapshot = client.library.snapshot();
+    assert!(snapshot.link == Link::Offline && snapshot.last_confirmed.is_some());
+}
+
+#[test]
+fn a_bare_mount_point_does_not_empty_the_cache() {
+    let cache = tempfile::tempdir().unwrap();
+    let share = cached_share(cache.path());
+    share.set_unmounted(true);
+    let client = Client::load(&share, cached_in(cache.path()));
+    assert_eq!(client.library.snapshot().counts.of(Status::Ready), 3);
+    client.close();
+    share.set_unmounted(false);
+    Client::load(&share, cached_in(cache.path())).close();
+    assert_eq!(share.take_reads(), [""; 0]);
+}
+
+#[test]
+fn a_refused_login_shows_nothing() {
+    let cache = tempfile::tempdir().unwrap();
+    let share = cached_share(cache.path());
+    share.set_login_refused(true);
+    let mut client = Client::open(&share, cached_in(cache.path()));
+    assert!(client.failure().needs_password);
+    assert_eq!(contents(&client.library.snapshot()), []);
+}
+
+#[test]
+fn what_was_deleted_or_may_no_longer_be_read_leaves_the_disk() {
+    let cache = tempfile::tempdir().unwrap();
+    let share = cached_share(cache.path());
+    assert!(is_on_disk(cache.path(), "first lien") && is_on_disk(cache.path(), "third lien"));
+    share.remove("Deed.txt");
+    share.set_denied("A", true);
+    Client::load(&share, cached_in(cache.path())).close();
+    assert!(!is_on_disk(cache.path(), " lien"));
+}
+
+#[test]
+fn a_passing_failure_is_not_cached() {
+    let (cache, share) = (tempfile::tempdir().unwrap(), share(&[("Loan.txt", "lien")]));
+    share.set_denied("Loan.txt", true);
+    let client = Client::load(&share, cached_in(cache.path()));
+    assert_eq!(client.status("Loan.txt"), Status::Failed);
+    client.close();
+    share.set_denied("Loan.txt", false);
+    assert_eq!(Client::load(&share, cached_in(cache.path())).status("Loan.txt"), Status::Ready);
+}
+
+#[test]
+fn policy_can_turn_the_cache_off() {
+    let cache = tempfile::tempdir().unwrap();
+    let mut options = cached_in(cache.path());
+    options.settings.may_cache = false;
+    Client::load(&share(&[("Loan.txt", "lien")]), options).close();
+    assert_eq!(cache.path().read_dir().unwrap().count(), 0);
+}

@@ -1,0 +1,12 @@
+//! The whole pipeline, over a simulated share.
+
+#![allow(clippy::unwrap_used)]
+
+mod caching;
+mod errands;
+mod following;
+mod loading;
+mod random;
+mod support;
+#[cfg(unix)]
+mod workers;
