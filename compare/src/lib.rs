@@ -1,11 +1,45 @@
 //! Finds what changed between two drafts.
+//!
+//! [`compare`] takes two documents of any formats and gives a [`Comparison`]: a redline of
+//! [`Line`]s, its [`Difference`]s and the [`ChangedDefinition`]s. It can be written as a web page
+//! or as a Word file with tracked changes.
+//!
+//! Invariant: no I/O, threads or clocks. Rejecting every change gives the old draft's words and
+//! accepting gives the new one's, apart from numbers, spacing and the shape of punctuation.
+//!
+//! ```
+//! use briefcase_compare::{Draft, Kind, compare};
+//!
+//! let old = briefcase_parser::parse("old.txt", b"1. Pay within 30 days.")?;
+//! let new = briefcase_parser::parse("new.txt", b"1. Pay within 60 days.")?;
+//! let comparison = compare(Draft::new(&old, None), Draft::new(&new, None));
+//! assert_eq!(comparison.differences[0].kind, Kind::Changed);
+//! assert!(comparison.to_html("old.txt", "new.txt").contains("<del>30</del><ins>60</ins>"));
+//! # Ok::<(), briefcase_parser::ParseError>(())
+//! ```
 
+mod align;
+mod definitions;
+mod describe;
+mod edits;
+mod export;
+mod groups;
 mod model;
+mod moves;
+mod print;
+mod redline;
+mod sequence;
+mod side;
+mod tracking;
+mod words;
 
 use briefcase_document::Document;
 use briefcase_terms::Glossary;
 
 pub use model::{Change, ChangedDefinition, Comparison, Difference, Kind, Line, Piece, Use};
+use redline::Redline;
+use side::{OLD, Pair, Side};
+use tracking::Untracked;
 
 /// One side of a comparison.
 #[derive(Clone, Copy, Debug)]
@@ -19,48 +53,27 @@ impl<'a> Draft<'a> {
     pub fn new(document: &'a Document, glossary: Option<&'a Glossary>) -> Self {
         Self { document, glossary }
     }
+
+    fn caveats(self, which: &'a str) -> impl Iterator<Item = String> {
+        let warnings = self.document.warnings();
+        warnings.map(move |it| format!("Not all of the {which} draft was compared: {}", it.message))
+    }
 }
 
-/// Compares two drafts.
+/// Compares two drafts, each as it reads with its own tracked changes accepted.
 pub fn compare(old: Draft<'_>, new: Draft<'_>) -> Comparison {
-    let _ = (old.glossary, new.glossary);
-    let mut all = Comparison::default();
-    for index in 0..old.document.paragraphs().len().max(new.document.paragraphs().len()) {
-        let (old, new) = (old.document.paragraph(index), new.document.paragraph(index));
-        let Some(shown) = new.or(old) else { break };
-        let mut line = Line { number: shown.number().into(), ..Line::default() };
-        let piece = |text: &str, change| Piece { text: text.into(), change, ..Piece::default() };
-        if old.map(|it| it.body()) == new.map(|it| it.body()) {
-            line.pieces.push(piece(shown.body(), Change::Same));
-        } else {
-            line.pieces.extend(old.map(|it| piece(it.body(), Change::Deleted)));
-            line.pieces.extend(new.map(|it| piece(it.body(), Change::Inserted)));
-            line.difference = Some(all.differences.len());
-            all.differences.push(Difference {
-                kind: Kind::Changed,
-                old: old.map(|it| it.text().into()),
-                new: new.map(|it| it.text().into()),
-                clause: shown.citation(),
-                old_clause: old.and_then(|it| it.citation()),
-                old_span: old.map(|it| it.span()),
-                new_span: new.map(|it| it.span()),
-                untracked: false,
-                line: index,
-            });
-        }
-        all.lines.push(line);
-    }
-    all
-}
-
-impl Comparison {
-    /// The redline as one self-contained web page. The names head it.
-    pub fn to_html(&self, _old_name: &str, _new_name: &str) -> String {
-        String::new()
-    }
-
-    /// The redline as a Word file with tracked changes. The names go in its page header.
-    pub fn to_docx(&self, _old_name: &str, _new_name: &str) -> Vec<u8> {
-        Vec::new()
+    let mut pair = Pair::new(Side::new(old.document), Side::new(new.document));
+    let mut rows = print::align_as_written(&mut pair);
+    let untracked = Untracked::find(&pair.sides[OLD], new.document);
+    let redline = Redline::new(&pair, &mut rows, untracked.as_ref());
+    let glossaries = old.glossary.zip(new.glossary).filter(|_| !redline.differences.is_empty());
+    Comparison {
+        definitions: glossaries
+            .map(|both| definitions::changed(&pair, both.into(), &rows, &redline))
+            .unwrap_or_default(),
+        lines: redline.lines,
+        differences: redline.differences,
+        has_tracking: untracked.is_some(),
+        caveats: old.caveats("old").chain(new.caveats("new")).collect(),
     }
 }

@@ -58,6 +58,8 @@ impl std::fmt::Debug for Comparison {
 pub struct Line {
     /// Its number or bullet in the new draft, or in the old if only that has it. May be empty.
     pub number: String,
+    /// Whether the number came or went with its paragraph. A number that only differs is the same.
+    pub number_change: Change,
     /// How many steps it is indented, from 0.
     pub level: u8,
     /// Whether it is a title, a heading or ordinary text.

@@ -1,0 +1,209 @@
+//! Writes the redline as a Word file whose differences are tracked changes.
+//!
+//! The body holds nothing but the drafts' text. The names and summary are in the page header, and
+//! remarks are comments.
+
+use std::io::{Cursor, Write};
+
+use ahash::AHashMap;
+use briefcase_document::{PartKind, Role};
+use zip::write::{SimpleFileOptions, ZipWriter};
+
+use super::{NOT_TRACKED, consequences, escape};
+use crate::{Change, Comparison, Line, Piece};
+
+const DECLARATION: &str = r#"<?xml version="1.0" encoding="UTF-8" standalone="yes"?>"#;
+const SCHEMAS: &str = "http://schemas.openxmlformats.org";
+const TYPE: &str = "application/vnd.openxmlformats-";
+/// The parts that the main one refers to. Each name is also the id of that reference.
+const PARTS: [&str; 4] = ["styles", "settings", "header", "comments"];
+const SETTINGS: &str = r#"<w:compat><w:compatSetting w:name="compatibilityMode" w:uri="http://schemas.microsoft.com/office/word" w:val="15"/></w:compat>"#;
+const A4_SECTION: &str = r#"<w:sectPr><w:headerReference w:type="default" r:id="header"/><w:pgSz w:w="11906" w:h="16838"/><w:pgMar w:top="1700" w:right="1300" w:bottom="1300" w:left="1300" w:header="650" w:footer="650" w:gutter="0"/></w:sectPr>"#;
+const AUTHOR: &str = "Briefcase";
+/// Word gives each author a colour, and can show one author's changes alone.
+const UNTRACKED_AUTHOR: &str = "Briefcase (not tracked)";
+/// The indent of one level and the room for a number, in twentieths of a point.
+const STEP: u32 = 425;
+const NUMBER_WIDTH: u32 = 709;
+const MAX_CAVEATS: usize = 4;
+
+pub fn write(comparison: &Comparison, old_name: &str, new_name: &str) -> Vec<u8> {
+    let mut remarks = AHashMap::<usize, Vec<String>>::default();
+    for difference in comparison.untracked() {
+        remarks.entry(difference.line).or_default().push(format!("{NOT_TRACKED}."));
+    }
+    for definition in &comparison.definitions {
+        let consequences = consequences(definition, |it| it.clause.clone());
+        let remark = format!("“{}” {consequences}", definition.term);
+        remarks.entry(definition.line).or_default().push(remark);
+    }
+    let mut body = Body::default();
+    for (index, line) in comparison.lines.iter().enumerate() {
+        body.paragraph(line, remarks.get(&index).map_or(&[], Vec::as_slice));
+    }
+    let empty = if comparison.lines.is_empty() { "<w:p/>" } else { "" };
+
+    let names = format!("Redline of {new_name} against {old_name}");
+    let caveats = comparison.caveats.iter().take(MAX_CAVEATS).cloned();
+    let header = [names, comparison.summary()].into_iter().chain(caveats);
+    let header: String = header.map(|text| plain_paragraph("Header", &text)).collect();
+
+    let document = format!("<w:body>{}{empty}{A4_SECTION}</w:body>", body.xml);
+    let parts = PARTS.map(|name| relationship(name, &format!("{name}.xml"))).concat();
+    pack([
+        ("[Content_Types].xml", content_types()),
+        ("_rels/.rels", relationships(&relationship("officeDocument", "word/document.xml"))),
+        ("word/document.xml", part("document", &document)),
+        ("word/_rels/document.xml.rels", relationships(&parts)),
+        ("word/styles.xml", part("styles", include_str!("styles.xml"))),
+        ("word/settings.xml", part("settings", SETTINGS)),
+        ("word/header.xml", part("hdr", &header)),
+        ("word/comments.xml", part("comments", &body.comments)),
+    ])
+    .expect("writing to memory cannot fail")
+}
+
+#[derive(Default)]
+struct Body {
+    xml: String,
+    comments: String,
+    last_id: usize,
+}
+
+impl Body {
+    fn id(&mut self) -> usize {
+        self.last_id += 1;
+        self.last_id
+    }
+
+    /// The attributes of a tracked change. It has no date, as nobody knows when it was made.
+    fn revision(&mut self, untracked: bool) -> String {
+        let author = if untracked { UNTRACKED_AUTHOR } else { AUTHOR };
+        format!(r#"w:id="{}" w:author="{author}""#, self.id())
+    }
+
+    fn paragraph(&mut self, line: &Line, remarks: &[String]) {
+        let is_untracked = !line.pieces.is_empty() && line.pieces.iter().all(|it| it.untracked);
+        let style = match line.role {
+            _ if line.part != PartKind::Body => "Note",
+            Role::Title => "DraftTitle",
+            Role::Heading => "ClauseHeading",
+            _ => "Normal",
+        };
+        let hanging = if line.number.is_empty() { 0 } else { NUMBER_WIDTH };
+        let left = u32::from(line.level) * STEP + hanging;
+        let mark = element(line.end).map_or(String::new(), |element| {
+            format!("<w:rPr><w:{element} {}/></w:rPr>", self.revision(is_untracked))
+        });
+        self.xml += &format!(
+            r#"<w:p><w:pPr><w:pStyle w:val="{style}"/><w:ind w:left="{left}" w:hanging="{hanging}"/>{mark}</w:pPr>"#
+        );
+
+        // A name ties the two ends of a move together.
+        let mut move_end = String::new();
+        if let (Change::MovedFrom | Change::MovedTo, Some(element), Some(name)) =
+            (line.end, element(line.end), line.difference)
+        {
+            let revision = self.revision(is_untracked);
+            self.xml += &format!(r#"<w:{element}RangeStart {revision} w:name="move{name}"/>"#);
+            move_end = format!(r#"<w:{element}RangeEnd w:id="{}"/>"#, self.last_id);
+        }
+        let comment = (!remarks.is_empty()).then(|| self.comment(remarks));
+        self.xml.extend(comment.map(|id| format!(r#"<w:commentRangeStart w:id="{id}"/>"#)));
+        if !line.number.is_empty() {
+            let (text, change) = (format!("{}\t", line.number), line.number_change);
+            self.piece(&Piece { text, change, untracked: is_untracked, ..Piece::default() });
+        }
+        line.pieces.iter().for_each(|piece| self.piece(piece));
+        self.xml.extend(comment.map(|id| {
+            format!(
+                r#"<w:commentRangeEnd w:id="{id}"/><w:r><w:commentReference w:id="{id}"/></w:r>"#
+            )
+        }));
+        self.xml += "</w:p>";
+        self.xml += &move_end;
+    }
+
+    fn comment(&mut self, remarks: &[String]) -> usize {
+        let id = self.id();
+        let text: String = remarks.iter().map(|text| plain_paragraph("Note", text)).collect();
+        self.comments +=
+            &format!(r#"<w:comment w:id="{id}" w:author="{AUTHOR}">{text}</w:comment>"#);
+        id
+    }
+
+    fn piece(&mut self, piece: &Piece) {
+        let bold = if piece.bold { "<w:b/>" } else { "" };
+        let italic = if piece.italic { "<w:i/>" } else { "" };
+        let tag = if piece.change == Change::Deleted { "delText" } else { "t" };
+        let run = run(tag, &format!("{bold}{italic}"), &piece.text);
+        let xml = match element(piece.change) {
+            Some(it) => format!("<w:{it} {}>{run}</w:{it}>", self.revision(piece.untracked)),
+            None => run,
+        };
+        self.xml += &xml;
+    }
+}
+
+fn element(change: Change) -> Option<&'static str> {
+    match change {
+        Change::Same => None,
+        Change::Inserted => Some("ins"),
+        Change::Deleted => Some("del"),
+        Change::MovedTo => Some("moveTo"),
+        Change::MovedFrom => Some("moveFrom"),
+    }
+}
+
+fn run(tag: &str, properties: &str, text: &str) -> String {
+    let texts = text.split('\t').map(|text| match text {
+        "" => String::new(),
+        _ => format!(r#"<w:{tag} xml:space="preserve">{}</w:{tag}>"#, escape(text)),
+    });
+    format!("<w:r><w:rPr>{properties}</w:rPr>{}</w:r>", texts.collect::<Vec<_>>().join("<w:tab/>"))
+}
+
+fn plain_paragraph(style: &str, text: &str) -> String {
+    format!(r#"<w:p><w:pPr><w:pStyle w:val="{style}"/></w:pPr>{}</w:p>"#, run("t", "", text))
+}
+
+fn part(root: &str, content: &str) -> String {
+    format!(
+        r#"<w:{root} xmlns:w="{SCHEMAS}/wordprocessingml/2006/main" xmlns:r="{SCHEMAS}/officeDocument/2006/relationships">{content}</w:{root}>"#
+    )
+}
+
+fn content_types() -> String {
+    let part = |name: &str, kind: &str| {
+        format!(
+            r#"<Override PartName="/word/{name}.xml" ContentType="{TYPE}officedocument.wordprocessingml.{kind}+xml"/>"#
+        )
+    };
+    let parts = part("document", "document.main") + &PARTS.map(|name| part(name, name)).concat();
+    format!(
+        r#"<Types xmlns="{SCHEMAS}/package/2006/content-types"><Default Extension="rels" ContentType="{TYPE}package.relationships+xml"/><Default Extension="xml" ContentType="application/xml"/>{parts}</Types>"#
+    )
+}
+
+fn relationship(kind: &str, target: &str) -> String {
+    format!(
+        r#"<Relationship Id="{kind}" Type="{SCHEMAS}/officeDocument/2006/relationships/{kind}" Target="{target}"/>"#
+    )
+}
+
+fn relationships(content: &str) -> String {
+    format!(
+        r#"<Relationships xmlns="{SCHEMAS}/package/2006/relationships">{content}</Relationships>"#
+    )
+}
+
+fn pack<const N: usize>(parts: [(&str, String); N]) -> zip::result::ZipResult<Vec<u8>> {
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, xml) in parts {
+        let is_large = xml.len() >= u32::MAX as usize / 2;
+        zip.start_file(name, SimpleFileOptions::DEFAULT.large_file(is_large))?;
+        zip.write_all(DECLARATION.as_bytes())?;
+        zip.write_all(xml.as_bytes())?;
+    }
+    Ok(zip.finish()?.into_inner())
+}

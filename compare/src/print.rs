@@ -1,0 +1,215 @@
+//! Undoes what printing did to a draft: furniture and notes among the text, and cells out of order.
+//!
+//! Text is only dropped or reordered where the page itself allows that reading, so a clause or an
+//! amount that really moved still shows.
+
+use std::ops::Range;
+
+use briefcase_document::{PartKind, Rect};
+
+use crate::align::{Row, align, displaced};
+use crate::edits::LANDMARK;
+use crate::sequence::common;
+use crate::side::{NEW, OLD, Pair, Side};
+use crate::words;
+
+/// The most headers and footers that a paragraph is checked against.
+const MAX_FURNITURE: usize = 64;
+/// How many unchanged rows on each side of a difference may be reordered with it.
+const MARGIN: usize = 2;
+/// The most blocks that are reordered together.
+const MAX_REORDERED: usize = 60;
+
+type Repair = fn(&Pair, &[Row], usize) -> Vec<usize>;
+
+/// Aligns the drafts, after putting either's blocks in the order that its author meant.
+pub fn align_as_written(pair: &mut Pair) -> Vec<Row> {
+    let mut rows = align(pair);
+    if pair.lead.is_none() {
+        return rows;
+    }
+    for repair in [without_furniture as Repair, with_notes_in_place, in_page_order] {
+        for side in [NEW, OLD] {
+            let order = repair(pair, &rows, side);
+            if !order.iter().copied().eq(0..pair.sides[side].blocks.len()) {
+                pair.sides[side].rearrange(&order);
+                rows = align(pair);
+            }
+        }
+    }
+    rows
+}
+
+/// Drops the unmatched blocks that the other draft has in its headers and footers.
+fn without_furniture(pair: &Pair, rows: &[Row], index: usize) -> Vec<usize> {
+    let side = &pair.sides[index];
+    let (own, other) = (furniture(side), furniture(&pair.sides[1 - index]));
+    let displaced = displaced(pair, rows, index);
+    let is_furniture = |block: &crate::side::Block| {
+        let unmatched = block.body.clone().filter(|&token| displaced[token]).count();
+        if other.is_empty() || 2 * unmatched <= block.body.len() {
+            return false;
+        }
+        let text = letters(block.paragraph.text());
+        // A title that repeats its own file's header would be in the other's margins anyway.
+        is_made_of(&text, &other) && (side.is_print() || !is_made_of(&text, &own))
+    };
+    (0..side.blocks.len()).filter(|&block| !is_furniture(&side.blocks[block])).collect()
+}
+
+/// The letters of each header and footer, longest first. Their figures vary from page to page.
+fn furniture(side: &Side) -> Vec<String> {
+    let parts = side.document.parts();
+    let parts = parts.filter(|part| matches!(part.kind(), PartKind::Header | PartKind::Footer));
+    let lines = parts.flat_map(|part| part.paragraphs()).flat_map(|it| it.text().split('\t'));
+    let mut all: Vec<_> = lines.map(letters).filter(|text| !text.is_empty()).collect();
+    all.sort_unstable_by(|a, b| b.len().cmp(&a.len()).then_with(|| a.cmp(b)));
+    all.dedup();
+    all.truncate(MAX_FURNITURE);
+    all
+}
+
+fn letters(text: &str) -> String {
+    words::plain(text).filter(|c| c.is_alphabetic()).flat_map(char::to_lowercase).collect()
+}
+
+fn is_made_of(text: &str, pieces: &[String]) -> bool {
+    let strip = |rest: &&'_ str| pieces.iter().find(|it| rest.starts_with(&**it)).map(String::len);
+    let mut rest = text;
+    while let Some(len) = strip(&rest) {
+        rest = &rest[len..];
+    }
+    rest.is_empty() && !text.is_empty()
+}
+
+/// Takes a printed note to where the other draft has it, if only one of them knows it for a note.
+fn with_notes_in_place(pair: &Pair, rows: &[Row], index: usize) -> Vec<usize> {
+    let is_note =
+        |blocks: &[usize; 2], side: usize| pair.sides[side].blocks[blocks[side]].is_note();
+    let place = |row: &Row| match row {
+        Row::Moved { side, blocks, .. }
+            if pair.sides[index].is_print() && is_note(blocks, OLD) != is_note(blocks, NEW) =>
+        {
+            if *side == index {
+                0..0
+            } else {
+                blocks[index]..blocks[index] + 1
+            }
+        }
+        _ => row.blocks(index),
+    };
+    rows.iter().flat_map(place).collect()
+}
+
+/// Around each difference, tries the other orders in which the page can be read.
+fn in_page_order(pair: &Pair, rows: &[Row], index: usize) -> Vec<usize> {
+    let (side, other) = (&pair.sides[index], &pair.sides[1 - index]);
+    let mut order: Vec<_> = (0..side.blocks.len()).collect();
+    for window in windows(rows).into_iter().filter(|_| side.is_print()) {
+        let blocks = |side| rows[window.clone()].iter().flat_map(move |row| row.blocks(side));
+        let (ours, theirs): (Vec<_>, Vec<_>) =
+            (blocks(index).collect(), blocks(1 - index).collect());
+        let areas: Option<Vec<_>> = ours.iter().map(|&block| Area::of(side, block)).collect();
+        let Some(areas) = areas.filter(|all| (2..=MAX_REORDERED).contains(&all.len())) else {
+            continue;
+        };
+        let keys = |side: &Side, blocks: &[usize]| {
+            side.keys(blocks.iter().flat_map(|&block| side.blocks[block].body.clone()))
+        };
+        let wanted = keys(other, &theirs);
+        let score = |blocks: &Vec<usize>| common(&wanted, &keys(side, blocks), LANDMARK).len();
+        let readings = [true, false].map(|columns_first| {
+            let mut areas = areas.clone();
+            read(&mut areas, columns_first);
+            areas.iter().map(|area| area.block).collect()
+        });
+        let place = ours[0]..ours[0] + ours.len();
+        // Of equals the last wins, so the reader's own order does.
+        if let Some(best) = readings.into_iter().chain([ours]).max_by_key(score) {
+            order[place].copy_from_slice(&best);
+        }
+    }
+    order
+}
+
+fn windows(rows: &[Row]) -> Vec<Range<usize>> {
+    let mut windows = Vec::<Range<usize>>::new();
+    for (at, _) in rows.iter().enumerate().filter(|(_, row)| row.has_changes()) {
+        let window = at.saturating_sub(MARGIN)..rows.len().min(at + MARGIN + 1);
+        match windows.last_mut() {
+            Some(last) if last.end > window.start => last.end = window.end,
+            _ => windows.push(window),
+        }
+    }
+    windows
+}
+
+/// What a block covers of the page that it starts on. Heights count pages from the first.
+#[derive(Clone, Copy)]
+struct Area {
+    block: usize,
+    across: [f32; 2],
+    down: [f32; 2],
+}
+
+impl Area {
+    fn of(side: &Side, block: usize) -> Option<Self> {
+        let mut places = side.document.placements(side.blocks[block].paragraph.span());
+        let first = places.next().filter(|first| first.rect.left < first.rect.right)?;
+        let on_page = places.filter(|place| place.page == first.page).map(|place| place.rect);
+        let Rect { left, top, right, bottom } = on_page.fold(first.rect, |a, b| Rect {
+            left: a.left.min(b.left),
+            top: a.top.min(b.top),
+            right: a.right.max(b.right),
+            bottom: a.bottom.max(b.bottom),
+        });
+        // Closely set lines overlap a little.
+        let (page, slack) = (first.page as f32, (first.rect.bottom - first.rect.top) / 4.0);
+        Some(Self {
+            block,
+            across: [left, right],
+            down: [page + top + slack, page + bottom - slack],
+        })
+    }
+}
+
+/// Sorts areas by cutting the page into bands and columns, and those in turn.
+fn read(areas: &mut [Area], columns_first: bool) {
+    let into_columns = |areas: &mut [Area]| {
+        let cuts = cuts(areas, |area| area.across);
+        let columns: Vec<_> = cuts.iter().map(|cut| height(&areas[cut.clone()])).collect();
+        let are_abreast = columns.windows(2).all(|it| it[0][0] < it[1][1] && it[1][0] < it[0][1]);
+        if are_abreast { cuts } else { Vec::new() }
+    };
+    let mut parts = if columns_first { into_columns(areas) } else { Vec::new() };
+    if parts.len() < 2 {
+        parts = cuts(areas, |area| area.down);
+    }
+    if parts.len() < 2 {
+        parts = into_columns(areas);
+    }
+    if parts.len() < 2 {
+        return areas.sort_by(|a, b| a.down[0].total_cmp(&b.down[0]));
+    }
+    parts.into_iter().for_each(|part| read(&mut areas[part], columns_first));
+}
+
+fn height(areas: &[Area]) -> [f32; 2] {
+    areas.iter().fold([f32::MAX, f32::MIN], |[top, bottom], area| {
+        [top.min(area.down[0]), bottom.max(area.down[1])]
+    })
+}
+
+/// Sorts areas along one axis, and divides them wherever none crosses.
+fn cuts(areas: &mut [Area], extent: fn(&Area) -> [f32; 2]) -> Vec<Range<usize>> {
+    areas.sort_by(|a, b| extent(a)[0].total_cmp(&extent(b)[0]));
+    let (mut parts, mut reach) = (Vec::<Range<usize>>::new(), f32::MIN);
+    for (at, [start, end]) in areas.iter().map(extent).enumerate() {
+        match parts.last_mut() {
+            Some(last) if start < reach => last.end = at + 1,
+            _ => parts.push(at..at + 1),
+        }
+        reach = reach.max(end);
+    }
+    parts
+}

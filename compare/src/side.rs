@@ -1,0 +1,217 @@
+//! A draft as the comparison sees it: blocks of tokens.
+
+use std::ops::Range;
+
+use briefcase_document::{Document, Format, Paragraph, Part, PartKind, Role, Span, Style};
+
+use crate::tracking::Rejected;
+use crate::words;
+
+/// The index of the old draft in every `[T; 2]`.
+pub const OLD: usize = 0;
+/// The index of the new draft.
+pub const NEW: usize = 1;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum TokenKind {
+    /// A word, a figure or a mark of punctuation.
+    Text,
+    /// Some of a paragraph's number, which may differ without being a change.
+    Number,
+    /// The end of a paragraph.
+    Break,
+}
+
+#[derive(Clone, Copy)]
+pub struct Token {
+    pub key: u64,
+    pub span: Span,
+    pub block: u32,
+    pub kind: TokenKind,
+}
+
+impl Token {
+    /// How much a match of it says. Short words match by chance.
+    pub fn weight(&self) -> usize {
+        if self.kind == TokenKind::Text { self.span.len().min(8) as usize } else { 0 }
+    }
+}
+
+/// A paragraph: the tokens of its number, those of its text, and a break.
+#[derive(Clone)]
+pub struct Block<'a> {
+    pub paragraph: Paragraph<'a>,
+    pub tokens: Range<usize>,
+    /// The tokens of its text.
+    pub body: Range<usize>,
+    pub hash: u64,
+    pub weight: usize,
+}
+
+impl Block<'_> {
+    pub fn is_numbered(&self) -> bool {
+        self.tokens.start < self.body.start
+    }
+
+    pub fn is_note(&self) -> bool {
+        self.paragraph.part().kind() != PartKind::Body
+    }
+}
+
+#[derive(Clone)]
+pub struct Side<'a> {
+    pub document: &'a Document,
+    /// What the tokens' spans count: the document's text, or that of `rejected`.
+    pub text: &'a str,
+    pub tokens: Vec<Token>,
+    pub blocks: Vec<Block<'a>>,
+    rejected: Option<&'a Rejected<'a>>,
+}
+
+/// Comments, headers and footers are no part of the bargain.
+pub fn is_compared(part: Part) -> bool {
+    !matches!(part.kind(), PartKind::Comment | PartKind::Header | PartKind::Footer)
+}
+
+pub fn compared(document: &Document) -> impl Iterator<Item = Paragraph<'_>> {
+    document.parts().filter(|&part| is_compared(part)).flat_map(|part| part.paragraphs())
+}
+
+impl<'a> Side<'a> {
+    pub fn new(document: &'a Document) -> Self {
+        let mut side = Self::empty(document, None);
+        for paragraph in compared(document) {
+            let (whole, mut body) = (paragraph.span(), paragraph.body_span());
+            // A typed figure that stands alone may be an amount.
+            if body.is_empty() && !paragraph.layout().automatic_number {
+                body = whole;
+            }
+            side.add(paragraph, Span::new(whole.start, body.start), body);
+        }
+        side
+    }
+
+    /// The draft as it would be with its own tracked changes rejected.
+    pub fn rejected(document: &'a Document, rejected: &'a Rejected<'a>) -> Self {
+        let mut side = Self::empty(document, Some(rejected));
+        for &(paragraph, body) in &rejected.paragraphs {
+            side.add(paragraph, Span::default(), body);
+        }
+        side
+    }
+
+    fn empty(document: &'a Document, rejected: Option<&'a Rejected<'a>>) -> Self {
+        let text = rejected.map_or(document.text(), |rejected| &rejected.text);
+        let tokens = Vec::with_capacity(text.len() / 5);
+        Self { document, text, tokens, blocks: Vec::new(), rejected }
+    }
+
+    fn add(&mut self, paragraph: Paragraph<'a>, number: Span, mut body: Span) {
+        if paragraph.layout().role == Role::Contents {
+            body.end = body.start + without_page_number(&self.text[body.range()]).len() as u32;
+        }
+        let first = self.tokens.len();
+        self.add_tokens(number, TokenKind::Number);
+        let first_text = self.tokens.len();
+        self.add_tokens(body, TokenKind::Text);
+        let end = self.tokens.len();
+        if end == first {
+            return;
+        }
+        let (mut hash, mut weight) = (0, 0);
+        for token in &self.tokens[first_text..] {
+            let is_capitals =
+                self.text.as_bytes()[token.span.end as usize - 1].is_ascii_uppercase();
+            hash = words::mix(hash, token.key ^ u64::from(is_capitals));
+            weight += token.weight();
+        }
+        let (span, block) = (Span::new(body.end, body.end), self.blocks.len() as u32);
+        self.tokens.push(Token { key: 0, span, block, kind: TokenKind::Break });
+        let (tokens, body) = (first..end + 1, first_text..end);
+        self.blocks.push(Block { paragraph, tokens, body, hash, weight });
+    }
+
+    fn add_tokens(&mut self, span: Span, kind: TokenKind) {
+        let (text, block) = (&self.text[span.range()], self.blocks.len() as u32);
+        self.tokens.extend(words::split(text).map(|word| Token {
+            span: Span::new(span.start + word.start as u32, span.start + word.end as u32),
+            key: words::key(&text[word]),
+            block,
+            kind,
+        }));
+    }
+
+    /// Keeps only these blocks, in this order.
+    pub fn rearrange(&mut self, order: &[usize]) {
+        let (tokens, blocks) = (std::mem::take(&mut self.tokens), std::mem::take(&mut self.blocks));
+        for (index, block) in (0..).zip(order.iter().map(|&index| &blocks[index])) {
+            let start = self.tokens.len();
+            let own = tokens[block.tokens.clone()].iter();
+            self.tokens.extend(own.map(|&token| Token { block: index, ..token }));
+            let end = self.tokens.len();
+            let body = end - 1 - block.body.len()..end - 1;
+            self.blocks.push(Block { tokens: start..end, body, ..block.clone() });
+        }
+    }
+
+    pub fn word(&self, token: usize) -> &'a str {
+        &self.text[self.tokens[token].span.range()]
+    }
+
+    pub fn block_of(&self, token: usize) -> &Block<'a> {
+        &self.blocks[self.tokens[token].block as usize]
+    }
+
+    /// The place of some tokens of one block.
+    pub fn span(&self, tokens: Range<usize>) -> Span {
+        let start = self.tokens[tokens.start].span.start;
+        Span::new(start, self.tokens[tokens].last().map_or(start, |last| last.span.end))
+    }
+
+    pub fn body(&self, block: usize) -> &'a str {
+        &self.text[self.span(self.blocks[block].body.clone()).range()]
+    }
+
+    pub fn keys(&self, tokens: impl IntoIterator<Item = usize>) -> Vec<u64> {
+        tokens.into_iter().map(|token| self.tokens[token].key).collect()
+    }
+
+    pub fn style(&self, token: usize) -> Style {
+        let at = self.tokens[token].span.start;
+        self.document.style_at(self.rejected.map_or(at, |rejected| rejected.origin(at).0))
+    }
+
+    pub fn is_print(&self) -> bool {
+        self.document.format() == Format::Pdf
+    }
+
+    /// Whether its reader had to guess where paragraphs end.
+    fn has_guessed_breaks(&self) -> bool {
+        matches!(self.document.format(), Format::Pdf | Format::Text | Format::Eml | Format::Msg)
+    }
+}
+
+/// An entry in a table of contents, less its leader and page.
+fn without_page_number(entry: &str) -> &str {
+    let title = entry.trim_end_matches(|c: char| c.is_ascii_digit());
+    let trimmed = title.trim_end_matches(|c: char| c.is_whitespace() || ".…_·".contains(c));
+    if trimmed.len() < title.len() && !trimmed.is_empty() { trimmed } else { entry }
+}
+
+/// The two drafts.
+pub struct Pair<'a> {
+    pub sides: [Side<'a>; 2],
+    /// If the drafts' paragraph breaks cannot be compared, the side whose breaks are shown.
+    pub lead: Option<usize>,
+}
+
+impl<'a> Pair<'a> {
+    pub fn new(old: Side<'a>, new: Side<'a>) -> Self {
+        let lead = match (old.has_guessed_breaks(), new.has_guessed_breaks()) {
+            (false, false) if old.document.format() == new.document.format() => None,
+            (false, true) => Some(OLD),
+            _ => Some(NEW),
+        };
+        Self { sides: [old, new], lead }
+    }
+}
