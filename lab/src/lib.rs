@@ -2,6 +2,7 @@
 //!
 //! [`Samba`] shares a folder on loopback. [`Link`] relays TCP with a delay and a bandwidth cap, can
 //! be cut or silenced, and keeps [`Counts`] of what crossed it. [`Lab`] is one behind the other.
+//! [`Screen`] is a virtual display for the window.
 //!
 //! ```no_run
 //! use briefcase_lab::{Lab, Operation, PASSWORD, Samba, Shape};
@@ -16,11 +17,13 @@ mod counts;
 mod link;
 mod process;
 mod samba;
+mod screen;
 
 pub use counts::{Counts, Operation};
 pub use link::{Link, Shape};
 pub use process::find_program;
 pub use samba::{Dialect, PASSWORD, SHARE, Samba, SambaOptions};
+pub use screen::Screen;
 
 /// A [`Samba`] server behind a [`Link`].
 pub struct Lab {

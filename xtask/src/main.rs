@@ -7,6 +7,7 @@ mod bench;
 mod cross;
 mod dist;
 mod licences;
+mod screenshot;
 mod shell;
 mod smoke;
 #[cfg(test)]
@@ -32,6 +33,8 @@ enum Task {
     Cross(cross::Arguments),
     /// Builds the web preview and serves it on loopback, or tests or times it
     Web(web::Arguments),
+    /// Makes the README's screenshot from the real program, on a virtual display
+    Screenshot(screenshot::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -41,6 +44,7 @@ fn main() -> ExitCode {
         Task::Dist(arguments) => dist::main(arguments),
         Task::Cross(arguments) => cross::main(arguments),
         Task::Web(arguments) => web::main(arguments),
+        Task::Screenshot(arguments) => screenshot::main(arguments),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

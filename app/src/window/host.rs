@@ -1,0 +1,327 @@
+//! Joins the workbench to a library, and does for it what only a desktop program can.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use briefcase_cache::Cache;
+use briefcase_deal::{Intent, Link};
+use briefcase_library::{Library, Options, cache_name, load_queries, store_queries};
+use briefcase_loader::Location;
+use briefcase_report::SavedQueries;
+use briefcase_ui::{Abilities, Password, Request, Settings, Source, Workbench};
+use eframe::egui::{Context, Event, Ui, ViewportCommand};
+use rfd::FileDialog;
+
+use super::chores::{Chores, Scribe};
+use super::store::Store;
+use super::{keychain, outside};
+
+/// How long after a change the settings are written.
+const SAVE_DELAY: Duration = Duration::from_secs(2);
+
+/// What a chore comes back with.
+enum News {
+    Message(String),
+    Queries(SavedQueries),
+    /// The options for the opening with this number.
+    Options(u64, String, Box<Options>),
+    Folder(String),
+    Document(PathBuf),
+    Destination(String),
+    SaveTo(String, Arc<[u8]>),
+}
+
+enum Deal {
+    None,
+    /// The keychain has not answered yet. These intents wait for it.
+    Opening(Vec<Intent>),
+    Open(Library),
+}
+
+pub struct Host {
+    pub workbench: Workbench,
+    options: Options,
+    chores: Chores<News>,
+    deal: Deal,
+    openings: u64,
+    /// A password for the keychain, once it has worked.
+    unproven: Option<(Location, Password)>,
+    store: Store,
+    stored: Settings,
+    save_at: Option<Instant>,
+    title: String,
+}
+
+impl Host {
+    pub fn new(
+        context: &Context,
+        mut options: Options,
+        settings: Settings,
+        store: Store,
+        scribe: Scribe,
+    ) -> Self {
+        let waker = context.clone();
+        options.wake = Some(Arc::new(move || waker.request_repaint()));
+        let host = Self {
+            workbench: Workbench::new(context, settings.clone(), Abilities::NATIVE),
+            options,
+            chores: Chores::new(scribe, context.clone()),
+            deal: Deal::None,
+            openings: 0,
+            unproven: None,
+            store,
+            stored: settings,
+            save_at: None,
+            title: String::new(),
+        };
+        host.read_queries();
+        host
+    }
+
+    /// Opens a deal. Given a document, opens the folder that holds it.
+    pub fn open(&mut self, source: Source, password: Option<Password>) {
+        let Source::Folder(text) = source else {
+            self.begin(&source);
+            return self.start(briefcase_library::Source::Sample, self.options.clone());
+        };
+        match Location::parse(&text).map(|place| place.absolute()) {
+            Ok(Location::Path(path)) if outside::is_document(&path) => {
+                self.chores.apart(move || {
+                    Some(if path.is_file() {
+                        News::Document(path)
+                    } else {
+                        News::Folder(path.display().to_string())
+                    })
+                })
+            }
+            Ok(place) => self.open_folder(place, password),
+            Err(error) => self.workbench.notify(briefcase_library::failure(&error).to_string()),
+        }
+    }
+
+    fn open_folder(&mut self, place: Location, password: Option<Password>) {
+        self.begin(&Source::Folder(place.to_string()));
+        let (opening, mut options) = (self.openings, self.options.clone());
+        options.password = password.map(|password| password.0.into()).or(options.password);
+        self.chores.apart(move || {
+            let options = crate::options::for_place(&options, &place);
+            Some(News::Options(opening, place.to_string(), Box::new(options)))
+        });
+    }
+
+    fn open_document(&mut self, path: &Path) {
+        let open = match &self.deal {
+            Deal::Open(library) => Some(PathBuf::from(&*library.snapshot().location)),
+            _ => None,
+        };
+        let open = open.filter(|folder| path.starts_with(folder));
+        let Some(folder) = open.as_deref().or(path.parent()) else { return };
+        if open.is_none() {
+            self.open_folder(Location::Path(folder.into()), None);
+        }
+        let names =
+            path.strip_prefix(folder).into_iter().flatten().map(|name| name.to_string_lossy());
+        self.workbench.open_document(&names.collect::<Vec<_>>().join("/").into());
+    }
+
+    fn begin(&mut self, source: &Source) {
+        (self.deal, self.unproven) = (Deal::Opening(Vec::new()), None);
+        self.openings += 1;
+        self.workbench.opened(source);
+    }
+
+    fn start(&mut self, source: briefcase_library::Source, options: Options) {
+        if let Deal::Opening(intents) = std::mem::replace(&mut self.deal, Deal::None) {
+            let library = Library::open(source, options);
+            intents.into_iter().for_each(|intent| library.send(intent));
+            self.deal = Deal::Open(library);
+        }
+    }
+
+    fn read_queries(&self) {
+        self.chores.in_turn(|| {
+            Some(load_queries().map_or_else(|it| News::Message(it.to_string()), News::Queries))
+        });
+    }
+
+    fn hear(&mut self, news: News) {
+        match news {
+            News::Message(message) => self.workbench.notify(message),
+            News::Queries(queries) => self.workbench.set_queries(queries),
+            News::Options(opening, folder, options) if opening == self.openings => {
+                self.start(briefcase_library::Source::Folder(folder), *options);
+            }
+            News::Options(..) => {}
+            News::Folder(folder) => self.open_folder(Location::Path(folder.into()), None),
+            News::Document(path) => self.open_document(&path),
+            News::Destination(folder) => self.workbench.file_to(folder),
+            News::SaveTo(destination, bytes) => self.workbench.save_to(destination, bytes),
+        }
+    }
+
+    fn meet(&mut self, request: Request, window: &eframe::Frame) {
+        let dialog = |title| FileDialog::new().set_title(title).set_parent(window);
+        match request {
+            Request::Open(source) => self.open(source, None),
+            Request::SignIn { location, password, remember } => {
+                let place = Location::parse(&location).ok().filter(|_| remember);
+                self.open(Source::Folder(location), Some(password.clone()));
+                self.unproven = place.map(|place| (place, password));
+            }
+            Request::Close => self.deal = Deal::None,
+            Request::PickFolder => {
+                let dialog = dialog("Open a deal folder");
+                self.choose(|| dialog.pick_folder(), News::Folder);
+            }
+            Request::PickDestination => {
+                let dialog = dialog("File the documents to");
+                self.choose(|| dialog.pick_folder(), News::Destination);
+            }
+            Request::SaveAs { name, bytes } => {
+                let extension = name.rsplit('.').next().unwrap_or_default();
+                let dialog = dialog("Export")
+                    .set_file_name(&name)
+                    .add_filter(extension.to_uppercase(), &[extension]);
+                self.choose(|| dialog.save_file(), |destination| News::SaveTo(destination, bytes));
+            }
+            Request::Launch(path) => {
+                self.chores.apart(move || outside::launch(path.as_ref()).err().map(News::Message))
+            }
+            Request::Forget(folder) => {
+                let options = self.options.clone();
+                self.chores.in_turn(move || forget(&folder, &options).err().map(News::Message));
+            }
+            Request::StoreQueries => {
+                let queries = self.workbench.queries().clone();
+                // A file that cannot be read may hold the user's own work, so it is not replaced.
+                self.chores.in_turn(move || {
+                    let failure = load_queries().and_then(|_| store_queries(&queries)).err()?;
+                    Some(News::Message(format!("The queries were not saved: {failure}")))
+                });
+            }
+            _ => {}
+        }
+    }
+
+    fn choose(
+        &self,
+        dialog: impl FnOnce() -> Option<PathBuf> + Send + 'static,
+        then: impl FnOnce(String) -> News + Send + 'static,
+    ) {
+        self.chores.apart(|| {
+            outside::choose(dialog).map_or_else(|it| Some(News::Message(it)), |it| it.map(then))
+        });
+    }
+
+    /// Follows what the desktop does to the window.
+    fn follow_desktop(&mut self, context: &Context) {
+        let dropped =
+            context.input(|input| input.raw.dropped_files.first().map(|it| it.path().to_owned()));
+        match dropped.map(outside::text) {
+            Some(Ok(path)) => self.open(Source::Folder(path), None),
+            Some(Err(complaint)) => self.workbench.notify(complaint),
+            None => {}
+        }
+        if context.input(|input| input.events.contains(&Event::WindowFocused(true))) {
+            self.chores.in_turn(|| load_queries().ok().map(News::Queries));
+        }
+        let size = context.content_rect().size() * context.zoom_factor();
+        let is_maximised = context.input(|input| input.viewport().maximized == Some(true));
+        self.workbench.set_window(size.round().into(), is_maximised);
+        let title = self.workbench.title();
+        if title != self.title {
+            context.send_viewport_cmd(ViewportCommand::Title(title.clone()));
+            self.title = title;
+        }
+    }
+
+    /// Only input changes the settings, so an idle window never wakes to look at them.
+    fn save_soon(&mut self, context: &Context) {
+        let now = Instant::now();
+        if context.input(|input| !input.events.is_empty()) {
+            self.save_at.get_or_insert(now + SAVE_DELAY);
+        }
+        match self.save_at {
+            Some(time) if time > now => context.request_repaint_after(time - now),
+            Some(_) => self.save_settings(),
+            None => {}
+        }
+    }
+
+    fn save_settings(&mut self) {
+        let (settings, store) = (self.workbench.settings(), self.store.clone());
+        self.save_at = None;
+        if settings != self.stored {
+            self.stored = settings.clone();
+            self.chores.in_turn(move || {
+                let error = store.write(&settings).err()?;
+                Some(News::Message(format!("The window's settings cannot be saved ({error})")))
+            });
+        }
+    }
+}
+
+impl eframe::App for Host {
+    /// Runs while the window is hidden too, so that events do not pile up.
+    fn logic(&mut self, _: &Context, _: &mut eframe::Frame) {
+        while let Some(news) = self.chores.next_result() {
+            self.hear(news);
+        }
+        let Deal::Open(library) = &self.deal else { return };
+        self.workbench.hear(library.events().try_iter());
+        if let Some((place, password)) =
+            self.unproven.take_if(|_| library.snapshot().link == Link::Online)
+        {
+            self.chores.apart(move || {
+                let error = keychain::keep(&place, &password.0).err()?;
+                Some(News::Message(format!(
+                    "The password could not be kept in the keychain ({error})"
+                )))
+            });
+        }
+    }
+
+    fn ui(&mut self, ui: &mut Ui, window: &mut eframe::Frame) {
+        let snapshot = match &self.deal {
+            Deal::Open(library) => Some(library.snapshot()),
+            _ => None,
+        };
+        let output = self.workbench.show(ui, snapshot.as_deref(), []);
+        match &mut self.deal {
+            Deal::Open(library) => {
+                output.intents.into_iter().for_each(|intent| library.send(intent))
+            }
+            Deal::Opening(waiting) => waiting.extend(output.intents),
+            Deal::None => {}
+        }
+        for request in output.requests {
+            self.meet(request, window);
+            ui.request_repaint();
+        }
+        self.follow_desktop(ui);
+        self.save_soon(ui);
+    }
+}
+
+impl Drop for Host {
+    fn drop(&mut self) {
+        self.save_settings();
+        if let Deal::Open(library) = std::mem::replace(&mut self.deal, Deal::None) {
+            self.chores.in_turn(|| {
+                library.close();
+                None
+            });
+        }
+    }
+}
+
+/// Erases what is kept of a folder.
+fn forget(folder: &str, options: &Options) -> Result<(), String> {
+    let place = Location::parse(folder).map_err(|error| error.to_string())?;
+    if let Some(directory) = Cache::default_directory() {
+        let cache = Cache::open(directory, options.settings.cache_limits);
+        cache.forget(&cache_name(&place)).map_err(|error| format!("{error}; {}", error.hint()))?;
+    }
+    keychain::erase(&place).map_err(|error| format!("Its password could not be erased ({error})"))
+}

@@ -1,0 +1,84 @@
+//! The native window: eframe around the workbench.
+
+mod chores;
+mod host;
+pub mod keychain;
+mod outside;
+mod store;
+
+use briefcase_deal::Failure;
+use briefcase_library::Options;
+use briefcase_ui::Source;
+use eframe::egui::ViewportBuilder;
+use eframe::{NativeOptions, Renderer};
+
+use self::chores::Scribe;
+use self::host::Host;
+use self::store::Store;
+
+const ICON_SIDE: u32 = 128;
+const SMALLEST: [f32; 2] = [640.0, 420.0];
+
+/// Tried in turn. Direct3D always has a device, even on a remote desktop with only OpenGL 1.1.
+const RENDERERS: &[Renderer] = &[
+    #[cfg(windows)]
+    Renderer::Wgpu,
+    Renderer::Glow,
+];
+
+/// What the window opens on.
+pub enum Start {
+    /// The deal that was open last time, or else the start page.
+    Empty,
+    Folder(String),
+    Demo,
+}
+
+/// Whether there is anywhere to open a window.
+pub fn has_display() -> bool {
+    cfg!(any(windows, target_os = "macos"))
+        || std::env::var_os("DISPLAY").is_some_and(|display| !display.is_empty())
+}
+
+/// Shows the window until it is closed.
+pub fn run(start: Start, mut options: Options) -> Result<(), Failure> {
+    options.watch = true;
+    let (store, settings, complaint) = Store::open(briefcase_library::config_directory());
+    let source = match start {
+        Start::Empty => settings.last_open().cloned(),
+        Start::Folder(folder) => Some(Source::Folder(folder)),
+        Start::Demo => Some(Source::Sample),
+    };
+    let (size, is_maximised) = settings.window();
+    let viewport = ViewportBuilder::default()
+        .with_app_id("briefcase")
+        .with_icon(briefcase_ui::icon(ICON_SIDE))
+        .with_inner_size(size)
+        .with_min_inner_size(SMALLEST)
+        .with_maximized(is_maximised);
+
+    let (scribe, thread) = Scribe::start()?;
+    let mut causes = Vec::new();
+    let has_run = RENDERERS.iter().any(|&renderer| {
+        let native = NativeOptions { viewport: viewport.clone(), renderer, ..Default::default() };
+        let create: eframe::AppCreator<'_> = Box::new(|creation| {
+            let (options, settings) = (options.clone(), settings.clone());
+            let mut host =
+                Host::new(&creation.egui_ctx, options, settings, store.clone(), scribe.clone());
+            complaint.iter().for_each(|complaint| host.workbench.notify(complaint));
+            source.iter().for_each(|source| host.open(source.clone(), None));
+            Ok(Box::new(host))
+        });
+        eframe::run_native("Briefcase", native, create)
+            .map_err(|error| causes.push(error.to_string()))
+            .is_ok()
+    });
+    // The settings and the cache are written out after the window has gone.
+    drop(scribe);
+    let _ = thread.join();
+    let hint =
+        "check the display and its graphics driver, or use a command: see `briefcase --help`";
+    has_run.then_some(()).ok_or_else(|| {
+        Failure::new(format!("cannot open a window on the display ({})", causes.join("; ")), hint)
+    })
+}
