@@ -12,6 +12,8 @@ pub(crate) struct Context {
     inflated: u64,
     attachments: u32,
     warnings: Vec<(WarningKind, String)>,
+    /// Setting one up costs more than most parts of a file take to inflate.
+    pub inflater: Option<zlib_rs::Inflate>,
 }
 
 impl Context {

@@ -21,6 +21,8 @@ pub(crate) enum Kind {
     Rtf,
     /// Word's single-file XML, of 2003 or later.
     WordXml,
+    /// OpenDocument's single-file XML.
+    FlatOdt,
     Html,
     Eml,
     Markdown,
@@ -37,7 +39,7 @@ const HEAD_LEN: usize = 4096;
 /// How far into a file PDF readers look for its header.
 const PDF_HEADER_WITHIN: usize = 1024;
 
-const SIGNATURES: [(usize, &[u8], Kind); 21] = [
+const SIGNATURES: [(usize, &[u8], Kind); 22] = [
     (0, b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", Kind::Compound),
     (0, b"\x89PNG", Kind::Media("a picture")),
     (0, b"\xff\xd8\xff", Kind::Media("a picture")),
@@ -59,6 +61,7 @@ const SIGNATURES: [(usize, &[u8], Kind); 21] = [
     (0, b"SQLite format 3\0", Kind::Other("a database")),
     (0, b"%!PS", Kind::Other("a PostScript file")),
     (0, b"%PDF-", Kind::Pdf),
+    (0, b"{\\rtf", Kind::Rtf),
 ];
 
 pub(crate) fn detect(name: &str, bytes: &[u8]) -> Kind {
@@ -85,7 +88,7 @@ fn zip_kind(zip: &Zip<'_>) -> Kind {
     if let Some(kind) = zip.find("mimetype").and_then(|entry| zip.read(entry, context).ok()) {
         match kind.bytes.strip_prefix(b"application/vnd.oasis.opendocument.") {
             Some(kind) if kind.starts_with(b"text") => return Kind::Odt,
-            Some(_) => return Kind::Other("an OpenDocument spreadsheet, drawing or presentation"),
+            Some(_) => return Kind::Other(crate::odt::OTHER_KINDS),
             None => {}
         }
     }
@@ -101,10 +104,16 @@ fn zip_kind(zip: &Zip<'_>) -> Kind {
             Kind::Other("an Apple Pages, Numbers or Keynote document")
         }
         // An Office file that has lost its main part.
-        Ok(None) if zip.find("[Content_Types].xml").is_some() => Kind::Docx,
+        Ok(None) if zip.entries().iter().any(|entry| is_office_part(&entry.name)) => Kind::Docx,
         Ok(None) if zip.find("content.xml").and(zip.find("styles.xml")).is_some() => Kind::Odt,
         Ok(None) => Kind::Archive,
     }
+}
+
+fn is_office_part(name: &str) -> bool {
+    ["[Content_Types].xml", "_rels/", "word/_rels/", "docProps/"]
+        .iter()
+        .any(|start| name.starts_with(start))
 }
 
 fn text_kind(name: &str, head: &str) -> Kind {
@@ -117,6 +126,8 @@ fn text_kind(name: &str, head: &str) -> Kind {
     } else if is_markup && has_any(&["<w:worddocument", "<pkg:package", "progid=\"word.document\""])
     {
         Kind::WordXml
+    } else if is_markup && has_any(&["<office:document "]) {
+        Kind::FlatOdt
     } else if is_markup && has_any(&["<!doctype html", "<html"]) {
         Kind::Html
     } else if is_markup && has_any(&["<svg"]) && !has_any(&HTML_TAGS) {
@@ -126,7 +137,8 @@ fn text_kind(name: &str, head: &str) -> Kind {
     } else if is_markdown {
         Kind::Markdown
     } else if has_extension(name, "html htm xhtml") && has_any(&["<", "&"])
-        || is_markup && has_any(&HTML_TAGS)
+        // Filings in plain text mark their pages and tables with tags.
+        || is_markup && has_any(&HTML_TAGS) && !has_any(&["<page>"])
     {
         Kind::Html
     } else {

@@ -25,6 +25,8 @@ pub(crate) fn read(name: &str, bytes: &[u8], context: &mut Context) -> Result<Dr
         Kind::Pptx => crate::pptx::read(bytes, context),
         #[cfg(feature = "mail")]
         Kind::Eml => crate::mail::read_eml(bytes, context),
+        Kind::WordXml => crate::docx::read_single(bytes, context),
+        Kind::FlatOdt => crate::odt::read_flat(bytes, context),
         Kind::Odt => crate::odt::read(bytes, context),
         Kind::Rtf => crate::rtf::read(bytes, context),
         Kind::Html => crate::html::read(bytes, context),
@@ -58,7 +60,7 @@ pub fn needs_isolation(name: &str, bytes: &[u8]) -> bool {
             let zip = crate::zip::Zip::open(bytes);
             zip.entries().iter().any(|entry| crate::docx::is_inner_document(&entry.name))
         }
-        Kind::WordXml | Kind::Odt | Kind::Rtf | Kind::Text => false,
+        Kind::Odt | Kind::FlatOdt | Kind::Rtf | Kind::Text => false,
         Kind::Media(_) | Kind::Other(_) | Kind::Unknown => false,
         _ => true,
     }

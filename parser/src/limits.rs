@@ -15,6 +15,9 @@ pub const MAX_ATTACHMENTS: u32 = 10_000;
 /// How deep elements, groups and tables may nest. What lies deeper is skipped with a warning.
 pub const MAX_MARKUP_DEPTH: u32 = 256;
 
+/// The most lists whose automatic numbers are worked out in one file.
+pub const MAX_LISTS: usize = 65_536;
+
 /// The most paragraphs that are read from one file.
 pub const MAX_PARAGRAPHS: usize = briefcase_document::Draft::MAX_PARAGRAPHS;
 

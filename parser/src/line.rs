@@ -37,10 +37,6 @@ pub(crate) struct Line {
 }
 
 impl Line {
-    pub fn text(&self) -> &str {
-        &self.text
-    }
-
     /// Whether it shows nothing, whatever it hides.
     pub fn is_blank(&self) -> bool {
         !self.has_words
@@ -114,7 +110,10 @@ impl Line {
         if has_content {
             if !number.is_empty() {
                 draft.push(number, shape.number_style);
-                draft.push(" ", shape.number_style);
+                // "Article 4" may be followed by a typed ". Payment".
+                if !matches!(self.text.as_bytes(), [b'.' | b':' | b')', b' ' | b'\t', ..]) {
+                    draft.push(" ", shape.number_style);
+                }
             }
             self.write(!number.is_empty(), draft);
             let paragraph = draft.end_paragraph(shape.layout);

@@ -19,11 +19,14 @@ pub(crate) fn read(bytes: &[u8], _context: &mut Context) -> Result<Draft, ParseE
 }
 
 fn write(source: &str, flow: &mut Flow<'_>, depth: u32) {
-    let options =
-        Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS;
+    let options = Options::ENABLE_TABLES
+        | Options::ENABLE_STRIKETHROUGH
+        | Options::ENABLE_TASKLISTS
+        | Options::ENABLE_FOOTNOTES;
     let mut events = Parser::new_ext(source, options).into_offset_iter();
     // Each open element, with the number that its last item was typed with.
     let mut open: Vec<(&str, Option<&str>)> = Vec::new();
+    let mut note_label = String::new();
     while let Some((event, range)) = events.next() {
         match event {
             Event::Start(tag @ (Tag::HtmlBlock | Tag::CodeBlock(CodeBlockKind::Indented))) => {
@@ -32,8 +35,13 @@ fn write(source: &str, flow: &mut Flow<'_>, depth: u32) {
                     _ => None,
                 });
                 let block: String = block.collect();
-                if tag == Tag::HtmlBlock {
+                if tag == Tag::HtmlBlock && is_html(block.trim_start()) {
                     html::feed(&block, flow);
+                    continue;
+                } else if tag == Tag::HtmlBlock {
+                    flow.start("p", &|_| None);
+                    flow.text(&block);
+                    flow.end("p");
                     continue;
                 }
                 // Drafters indent sub-clauses, not code.
@@ -55,6 +63,10 @@ fn write(source: &str, flow: &mut Flow<'_>, depth: u32) {
                 let name = element(&tag);
                 flow.start(name, &|key| value.filter(|_| key == "value").map(String::from));
                 open.push((name, None));
+                match tag {
+                    Tag::FootnoteDefinition(label) => note_label = format!("[{label}] "),
+                    _ => flow.text(&std::mem::take(&mut note_label)),
+                }
             }
             Event::End(_) => flow.end(open.pop().unwrap_or_default().0),
             Event::Text(text) | Event::Code(text) => flow.text(&text),
@@ -64,6 +76,7 @@ fn write(source: &str, flow: &mut Flow<'_>, depth: u32) {
                 flow.text(" ")
             }
             Event::SoftBreak | Event::HardBreak => flow.line_break(),
+            Event::FootnoteReference(label) => flow.text(&format!("[{label}]")),
             Event::TaskListMarker(is_done) => flow.text(if is_done { "☒ " } else { "☐ " }),
             _ => {}
         }
@@ -72,17 +85,19 @@ fn write(source: &str, flow: &mut Flow<'_>, depth: u32) {
 
 /// Whether `tag` is markup, not a blank to fill in such as `<Company Name>`.
 fn is_html(tag: &str) -> bool {
-    const INLINE: &str = "a abbr b big br cite code del div em font i img input ins kbd li mark ol \
-        p s small span strike strong sub sup u ul wbr";
+    const OTHERS: &str = "a abbr b big br cite code del em font head hr html i iframe img input ins \
+        kbd link mark meta s script small span strike strong style sub sup svg tbody thead u wbr";
     let name = tag.trim_start_matches(['<', '/']).split(|c: char| !c.is_alphanumeric()).next();
-    name.is_none_or(|name| {
-        name.is_empty() || INLINE.split(' ').any(|n| n.eq_ignore_ascii_case(name))
-    })
+    let name = name.unwrap_or_default().to_ascii_lowercase();
+    // `<Address>` is far more often a blank than an element.
+    let is_block = html::is_block(&name) && name != "address";
+    name.is_empty() || is_block || OTHERS.split(' ').any(|other| other == name)
 }
 
 fn element(tag: &Tag<'_>) -> &'static str {
     match tag {
         Tag::Paragraph => "p",
+        Tag::FootnoteDefinition(_) => "div",
         Tag::Heading { level, .. } => ["h1", "h2", "h3", "h4", "h5", "h6"][*level as usize - 1],
         Tag::BlockQuote(_) => "blockquote",
         Tag::CodeBlock(_) => "pre",

@@ -49,6 +49,16 @@ pub(crate) fn symbol(font: &str, code: u32) -> char {
     }
 }
 
+/// What a `SYMBOL` field with these arguments shows.
+pub(crate) fn of_field(arguments: &str) -> Option<char> {
+    let code = arguments.split_whitespace().next()?;
+    let code = match code.strip_prefix("0x") {
+        Some(hex) => u32::from_str_radix(hex, 16).ok()?,
+        None => code.parse().ok()?,
+    };
+    Some(symbol(arguments.split('"').nth(1).unwrap_or_default(), code))
+}
+
 /// A list's bullet, in characters that any font shows.
 pub(crate) fn bullet(pattern: &str) -> String {
     let shown = |c: char| match c {

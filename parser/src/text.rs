@@ -2,12 +2,12 @@
 
 use std::cell::OnceCell;
 
-use ahash::AHashSet;
+use ahash::{AHashMap, AHashSet};
 use briefcase_document::{Draft, Format, Layout, Style};
 
 use crate::limits::MAX_PARAGRAPHS;
 use crate::structure::starts_with_number;
-use crate::structure::wording::{OPENING_QUOTES, ends_item, ends_sentence};
+use crate::structure::wording::{OPENING_QUOTES, awaits_reference, ends_item, ends_sentence};
 use crate::{Context, ParseError, encoding};
 
 /// Where text may have been wrapped, in characters.
@@ -38,11 +38,15 @@ pub(crate) fn write(text: &str, draft: &mut Draft) {
     let wrapping = Wrapping::of(text);
     let words = OnceCell::new();
     let is_word = |word: &str| words.get_or_init(|| vocabulary(text)).contains(word);
-    let mut rows = rows(text).peekable();
+    let furniture = Furniture { text, counts: OnceCell::new() };
+    let (mut rows, mut passed) = (rows(text).peekable(), Vec::new());
     while let Some(first) = rows.next().filter(|_| draft.paragraphs().len() <= MAX_PARAGRAPHS) {
         draft.push(first.quoting, Style::empty());
         let mut row = first;
-        while let Some(next) = rows.next_if(|next| wrapping.joins(&row, next)) {
+        while let Some(next) = rows
+            .next_if(|next| wrapping.joins(&row, next))
+            .or_else(|| furniture.leap(&row, &mut rows, &mut passed))
+        {
             match row.text.strip_suffix('-').filter(|start| start.ends_with(char::is_alphanumeric))
             {
                 Some(start) if is_word(&broken_word(start, next.text)) => push(start, draft),
@@ -58,7 +62,65 @@ pub(crate) fn write(text: &str, draft: &mut Draft) {
         let mut layout = Layout::default();
         layout.indent = u8::try_from(first.indent * POINTS_PER_COLUMN).unwrap_or(u8::MAX);
         draft.end_paragraph(layout);
+        for row in passed.drain(..) {
+            push(row.text, draft);
+            draft.end_paragraph(Layout::default());
+        }
     }
+}
+
+/// The page numbers and running lines of a text that was once printed.
+struct Furniture<'a> {
+    text: &'a str,
+    /// How often each line occurs.
+    counts: OnceCell<AHashMap<&'a str, u32>>,
+}
+
+impl<'a> Furniture<'a> {
+    /// If a page break interrupts the sentence of `row`, moves the lines of that break from `rows`
+    /// to `passed`, and gives the line on which the sentence goes on.
+    fn leap(
+        &self,
+        row: &Row<'a>,
+        rows: &mut (impl Iterator<Item = Row<'a>> + Clone),
+        passed: &mut Vec<Row<'a>>,
+    ) -> Option<Row<'a>> {
+        const MAX_LINES: usize = 4;
+        let is_unfinished = row.text.ends_with(|c: char| c.is_lowercase() || c == ',');
+        (is_unfinished && row.width >= *MARGINS.start()).then_some(())?;
+        let mut later = rows.clone().take(MAX_LINES + 1).enumerate();
+        let (len, next) = later.find(|(_, line)| !self.holds(line))?;
+        (len > 0 && is_mid_sentence(row, &next)).then_some(())?;
+        passed.extend(rows.by_ref().take(len));
+        rows.next()
+    }
+
+    fn holds(&self, row: &Row<'_>) -> bool {
+        const RUNNING_LEN: std::ops::RangeInclusive<usize> = 16..=120;
+        const MIN_REPEATS: u32 = 3;
+        let count = || {
+            let mut counts = AHashMap::new();
+            for row in rows(self.text).filter(|row| RUNNING_LEN.contains(&row.text.len())) {
+                *counts.entry(row.text).or_default() += 1;
+            }
+            counts
+        };
+        is_page_mark(row.text)
+            || row.follows_blank
+                && RUNNING_LEN.contains(&row.text.len())
+                && !row.text.starts_with(char::is_lowercase)
+                && self.counts.get_or_init(count).get(row.text) >= Some(&MIN_REPEATS)
+    }
+}
+
+/// Whether a line is `7`, `- 7 -`, `Page 7 of 9`, `<PAGE>` or a rule.
+fn is_page_mark(line: &str) -> bool {
+    let is_mark = |word: &str| {
+        word.len() <= 3 && word.bytes().all(|byte| byte.is_ascii_digit())
+            || word.eq_ignore_ascii_case("page")
+            || word == "of"
+    };
+    line.split(|c: char| c.is_whitespace() || "-<>".contains(c)).all(is_mark)
 }
 
 /// Pushes `text` less its soft hyphens and stray byte order marks.
@@ -79,7 +141,7 @@ fn vocabulary(text: &str) -> AHashSet<&str> {
     text.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).collect()
 }
 
-fn rows(text: &str) -> impl Iterator<Item = Row<'_>> {
+fn rows(text: &str) -> impl Iterator<Item = Row<'_>> + Clone {
     let lines = text.split('\n').flat_map(|line| {
         line.trim_end_matches('\r').split(['\r', '\x0c', '\u{85}', '\u{2028}', '\u{2029}'])
     });
@@ -143,7 +205,7 @@ impl Wrapping {
             // A page break, or double spacing.
             return is_broken && row.text.ends_with(char::is_alphabetic) && !ends_item(row.text);
         };
-        let next_word = next.text.split(' ').next().unwrap_or_default().chars().count();
+        let next_word = next.text.split_whitespace().next().unwrap_or_default().chars().count();
         let reach = row.width + 1 + next_word;
         // Text set in proportional type was not wrapped at an exact column.
         let is_nearly_full = reach * 8 > margin * 7 && row.width <= margin + margin / 4;
@@ -151,7 +213,7 @@ impl Wrapping {
         if starts_with_number(next.text) {
             let is_caption = !row.text.contains(char::is_lowercase)
                 || starts_with_number(row.text) && reach <= margin;
-            is_nearly_full && !is_ended && !is_caption
+            is_nearly_full && !is_ended && (!is_caption || awaits_reference(row.text))
         } else if is_broken
             || !is_ended
             || row.text.ends_with(char::is_alphabetic)
@@ -170,7 +232,7 @@ impl Wrapping {
 
 fn is_mid_sentence(row: &Row<'_>, next: &Row<'_>) -> bool {
     next.text.starts_with(char::is_lowercase)
-        && row.text.contains(' ')
+        && row.text.contains(char::is_whitespace)
         && !row.text.ends_with(['.', ':', ';'])
         && !starts_with_number(next.text)
 }

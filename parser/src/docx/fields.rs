@@ -43,6 +43,13 @@ impl Fields {
         }
     }
 
+    /// Lets text show again, so that a field which never ends hides one paragraph's at most.
+    pub fn end_paragraph(&mut self) {
+        if let Some(field) = self.open.last_mut() {
+            (field.has_result, field.is_in_code) = (true, false);
+        }
+    }
+
     pub fn close_all(&mut self) {
         self.open.clear();
     }
@@ -82,11 +89,7 @@ impl<'a> Story<'a, '_> {
         let switch = |name| arguments.split_once(name)?.1.split_whitespace().next();
         match name.to_ascii_uppercase().as_str() {
             "MACROBUTTON" | "GOTOBUTTON" => Some(arguments.trim().split_once(' ')?.1.to_owned()),
-            "SYMBOL" => {
-                let code = arguments.split_whitespace().next()?.parse().ok()?;
-                let font = arguments.split('"').nth(1).unwrap_or_default();
-                Some(symbols::symbol(font, code).into())
-            }
+            "SYMBOL" => symbols::of_field(arguments).map(String::from),
             "AUTONUM" | "AUTONUMLGL" => {
                 self.fields.automatic_numbers += 1;
                 Some(NumberFormat::Decimal.show(self.fields.automatic_numbers) + ".")

@@ -36,27 +36,29 @@ pub(super) struct Numbering<'a> {
     sources: AHashMap<u32, u32>,
     looks: AHashMap<u32, [Look<'a>; LEVELS]>,
     pub lists: Lists,
+    pub is_damaged: bool,
 }
 
 impl<'a> Numbering<'a> {
-    pub fn new(text: &'a str) -> Self {
-        let (mut numbering, mut xml) = (Self::default(), Xml::new(text));
+    pub fn new(mut xml: Xml<'a>) -> Self {
+        let mut numbering = Self::default();
         let Some(root) = xml.root() else { return numbering };
         while let Some(tag) = xml.child(&root) {
-            if tag.name == "abstractNum"
-                && let Some(id) = tag.number("abstractNumId")
+            if matches!(tag.name, "abstractNum" | "listDef")
+                && let Some(id) = tag.number("abstractNumId").or_else(|| tag.number("listDefId"))
             {
                 numbering.unread_definitions.insert(id, (xml.defer(&tag), tag));
-            } else if tag.name == "num"
-                && let Some(id) = tag.number("numId")
+            } else if matches!(tag.name, "num" | "list")
+                && let Some(id) = tag.number("numId").or_else(|| tag.number("ilfo"))
             {
                 let mut inside = xml.defer(&tag);
                 numbering.unread_lists.insert(id, (inside.clone(), tag));
                 let source = std::iter::from_fn(|| inside.child(&tag))
-                    .find(|child| child.name == "abstractNumId");
+                    .find(|child| matches!(child.name, "abstractNumId" | "ilst"));
                 numbering.sources.extend(source.and_then(|tag| Some((id, tag.number("val")?))));
             }
         }
+        numbering.is_damaged = xml.is_damaged();
         numbering
     }
 
@@ -81,6 +83,7 @@ impl<'a> Numbering<'a> {
 
     fn read_list(&mut self, id: u32, styles: &mut Styles<'a>) -> Option<()> {
         let (mut xml, element) = self.unread_lists.remove(&id)?;
+        self.lists.has_room().then_some(())?;
         let mut source = *self.sources.get(&id)?;
         if let Some(link) = self.definition(source)?.link
             && let Some(list) = styles.get(link).and_then(|style| style.paragraph.list)
@@ -110,7 +113,7 @@ impl<'a> Numbering<'a> {
             while let Some(tag) = xml.child(&element) {
                 match (tag.name, level_index(&tag)) {
                     ("lvl", Some(index)) => definition.read_level(index, &mut xml, &tag),
-                    ("numStyleLink", _) => definition.link = tag.raw("val"),
+                    ("numStyleLink" | "listStyleLink", _) => definition.link = tag.raw("val"),
                     _ => {}
                 }
             }
@@ -129,6 +132,7 @@ impl<'a> Definition<'a> {
             match tag.name {
                 "start" => level.start = tag.number("val").unwrap_or(0),
                 "numFmt" => level.format = read_format(&tag),
+                "nfc" => level.format = NumberFormat::from_code(tag.number("val").unwrap_or(0)),
                 "lvlText" => {
                     let pattern = tag.attribute("val").unwrap_or_default();
                     level.pattern = pattern[..pattern.floor_char_boundary(MAX_NUMBER_LEN)].into();
@@ -171,6 +175,8 @@ pub(super) fn read_format(tag: &Tag<'_>) -> NumberFormat {
         Some(first) if first.starts_with('0') => {
             NumberFormat::Padded(first.len().min(MAX_PADDING) as u8)
         }
+        Some("α") => NumberFormat::Alphabet("αβγδεζηθικλμνξοπρστυφχψω"),
+        Some("Α") => NumberFormat::Alphabet("ΑΒΓΔΕΖΗΘΙΚΛΜΝΞΟΠΡΣΤΥΦΧΨΩ"),
         _ => NumberFormat::from_name(tag.raw("val").unwrap_or_default()),
     }
 }

@@ -5,8 +5,10 @@ mod lists;
 mod notes;
 mod properties;
 mod runs;
+mod single;
 mod story;
 mod styles;
+mod tables;
 
 use ahash::AHashSet;
 use briefcase_document::{Draft, Format, Layout, PartId, PartKind, Style, WarningKind};
@@ -17,10 +19,9 @@ use crate::package::Relationship;
 use crate::xml::Xml;
 use crate::zip::Zip;
 use crate::{Context, ErrorKind, ParseError};
-use lists::Numbering;
 use notes::Notes;
+pub(crate) use single::read as read_single;
 use story::Story;
-use styles::Styles;
 
 /// Each kind of note with its relationship, in the order of [`Story::notes`].
 const NOTES: [(PartKind, &str); 3] = [
@@ -33,16 +34,24 @@ const NOTES: [(PartKind, &str); 3] = [
 pub(crate) fn is_inner_document(name: &str) -> bool {
     has_extension(name, "docx docm doc xlsx xlsm xls pptx pdf rtf htm html xhtml mht mhtml txt dat")
         && !name.starts_with("[trash]")
+        || name.contains("embeddings/") && has_extension(name, "bin")
+}
+
+/// Whether the objects that this program embeds are documents, not pictures or formulas.
+pub(crate) fn is_document_program(program: &str) -> bool {
+    const KNOWN: [&str; 6] = ["Word.", "Excel.", "PowerPoint.", "Acro", "Package", "Outlook"];
+    KNOWN.iter().any(|known| program.starts_with(known))
 }
 
 pub(crate) fn read(bytes: &[u8], context: &mut Context) -> Result<Draft, ParseError> {
-    let damaged = || ParseError::failed("the Word file is damaged, and none of its text is left");
     let zip = Zip::open(bytes);
-    let main = zip.main_part(context)?.ok_or_else(damaged)?;
-    let body = zip.xml(&main, "the text", context)?.ok_or_else(damaged)?;
+    let main = zip.main_part(context)?.ok_or_else(nothing_left)?;
+    let body = zip.xml(&main, "the text", context)?.ok_or_else(nothing_left)?;
     let links = zip.relationships(&main, context)?;
     let mut parts = Parts { zip: &zip, links: &links, context };
-    if zip.is_recovered {
+    let is_margin = |name: &str| name.starts_with("word/header") || name.starts_with("word/footer");
+    let has_lost_links = links.is_empty() && zip.entries().iter().any(|e| is_margin(&e.name));
+    if zip.is_recovered || has_lost_links {
         parts.context.warn_damaged("the text");
     }
     let styles = parts.first("styles", "the clause numbers")?;
@@ -59,19 +68,11 @@ pub(crate) fn read(bytes: &[u8], context: &mut Context) -> Result<Draft, ParseEr
     }
 
     let mut draft = Draft::new(Format::Docx);
-    let mut story = Story {
-        draft: &mut draft,
-        styles: Styles::new(&styles),
-        numbering: Numbering::new(&numbering),
-        notes: std::array::from_fn(|index| Notes::new(NOTES[index].0, &notes[index], &body)),
-        fields: Default::default(),
-        line: Default::default(),
-        joined: None,
-        last_item: None,
-        pieces: 0,
-        tables: 0,
-        objects: Vec::new(),
-    };
+    let kinds = std::array::from_fn(|index| Notes::new(NOTES[index].0, &notes[index], &body));
+    let mut story = Story::new(&mut draft, Xml::new(&styles), Xml::new(&numbering), kinds);
+    if story.styles.is_damaged || story.numbering.is_damaged {
+        parts.context.warn_damaged("the clause numbers");
+    }
     let is_sound = read_root(&mut story, PartId::BODY, &body);
     if !is_sound {
         parts.context.warn_damaged("the text");
@@ -92,18 +93,25 @@ pub(crate) fn read(bytes: &[u8], context: &mut Context) -> Result<Draft, ParseEr
         margins.drop_if_repeated(*kind, first, story.draft);
     }
 
+    story.read_inline_notes();
+    story.numbering.lists.warn_if_full(parts.context);
+
     let objects = std::mem::take(&mut story.objects).into_iter().collect();
     draft.write_to(PartId::BODY);
     parts.read_diagrams(&mut draft)?;
     parts.attach_documents(&objects, &mut draft);
     zip.read_title(&mut draft, context)?;
     match draft.paragraphs() {
-        [] if !is_sound || zip.is_recovered => Err(damaged()),
+        [] if !is_sound || zip.is_recovered => Err(nothing_left()),
         [] if links.iter().any(|link| link.kind == "image") => {
             Err(ParseError::no_text("it holds only pictures"))
         }
         _ => Ok(draft),
     }
+}
+
+fn nothing_left() -> ParseError {
+    ParseError::failed("the file is damaged, and none of its text is left")
 }
 
 /// Reads a whole part, and says whether it was sound.

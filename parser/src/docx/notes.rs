@@ -2,7 +2,6 @@
 
 use ahash::AHashMap;
 use briefcase_document::{PartId, PartKind};
-use memchr::memmem;
 
 use super::lists::read_format;
 use super::properties::is_true;
@@ -26,21 +25,26 @@ impl<'a> Notes<'a> {
     pub fn new(kind: PartKind, own: &'a str, body: &str) -> Self {
         let (parts, authors) = Default::default();
         let mut notes = Self { kind, parts, format: NumberFormat::Decimal, next: 1, authors };
+        if kind == PartKind::Endnote {
+            notes.format = NumberFormat::LowerRoman;
+        }
         match kind {
             _ if own.is_empty() => {}
-            PartKind::Footnote => notes.read_numbering(body, "<w:footnotePr>"),
-            PartKind::Endnote => {
-                notes.format = NumberFormat::LowerRoman;
-                notes.read_numbering(body, "<w:endnotePr>");
-            }
+            PartKind::Footnote => notes.read_numbering(body, "w:footnotePr"),
+            PartKind::Endnote => notes.read_numbering(body, "w:endnotePr"),
             _ => notes.read_authors(own),
         }
         notes
     }
 
-    fn read_numbering(&mut self, body: &str, start_tag: &str) {
-        let Some(at) = memmem::find(body.as_bytes(), start_tag.as_bytes()) else { return };
-        let mut xml = Xml::new(&body[at..]);
+    fn next_number(&mut self) -> String {
+        let number = self.format.show(self.next);
+        self.next = self.next.saturating_add(1);
+        number
+    }
+
+    fn read_numbering(&mut self, body: &str, element: &str) {
+        let Some(mut xml) = Xml::at_element(body, element) else { return };
         let Some(root) = xml.root() else { return };
         while let Some(tag) = xml.child(&root) {
             match tag.name {
@@ -68,17 +72,28 @@ impl<'a> Story<'a, '_> {
         if notes.parts.contains_key(id) {
             return;
         } else if !is_shown && !is_comment {
-            return drop(notes.parts.insert(id, None));
+            notes.parts.insert(id, None);
+            return;
         }
         let mut number = String::new();
         if !is_comment && !tag.raw("customMarkFollows").is_some_and(is_true) {
-            number = notes.format.show(notes.next);
-            notes.next = notes.next.saturating_add(1);
+            number = notes.next_number();
         }
         let author = notes.authors.get(id).map(|author| crate::xml::unescape(author));
         let part = self.draft.add_part(notes.kind, author.as_deref().unwrap_or(&number));
         notes.parts.insert(id, Some(part));
         self.line.refer(&number, part);
+    }
+
+    /// Reads a note that stands where it is referred to, as in Word 2003's XML.
+    pub fn inline_note(&mut self, index: usize, xml: &mut Xml<'a>, element: &Tag<'a>) {
+        let notes = &mut self.notes[index];
+        let number =
+            if notes.kind == PartKind::Comment { String::new() } else { notes.next_number() };
+        let author = element.attribute("author");
+        let part = self.draft.add_part(notes.kind, author.as_deref().unwrap_or(&number));
+        self.line.refer(&number, part);
+        self.unread_notes.push((part, xml.clone(), *element));
     }
 
     /// Reads the part that holds the notes with this index. A note whose reference was lost to

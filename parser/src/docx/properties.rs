@@ -3,7 +3,7 @@
 use briefcase_document::{Align, Style};
 
 use crate::line::indent_from_twips;
-use crate::xml::{Tag, Xml};
+use crate::xml::{Attributes, Tag, Xml};
 
 /// Properties that a character style turns off again where the paragraph's style has them.
 const TOGGLES: Style = Style::BOLD.union(Style::ITALIC).union(Style::CAPS).union(Style::STRIKE);
@@ -15,8 +15,8 @@ pub(super) struct RunProperties<'a> {
     pub style: Style,
     pub is_hidden: Option<bool>,
     pub style_id: Option<&'a str>,
-    /// The `rFonts` element, which matters only for the rare symbol.
-    pub fonts: Option<Tag<'a>>,
+    /// The fonts, which matter only for the rare symbol.
+    pub fonts: Option<Attributes<'a>>,
     /// On a paragraph's mark: it was deleted or moved away.
     pub is_deleted: bool,
 }
@@ -26,7 +26,7 @@ impl<'a> RunProperties<'a> {
         let mut own = Self::default();
         while let Some(tag) = xml.child(element) {
             match tag.name {
-                "rFonts" => own.fonts = Some(tag),
+                "rFonts" => own.fonts = Some(tag.attributes.short()),
                 "b" => own.set(Style::BOLD, is_on(&tag)),
                 "i" => own.set(Style::ITALIC, is_on(&tag)),
                 "u" => own.set(Style::UNDERLINE, tag.raw("val").is_some_and(|v| v != "none")),
@@ -39,7 +39,7 @@ impl<'a> RunProperties<'a> {
                 }
                 "vanish" => own.is_hidden = Some(is_on(&tag)),
                 "rStyle" => own.style_id = tag.raw("val"),
-                "del" | "moveFrom" => own.is_deleted = true,
+                "del" | "moveFrom" | "annotation" => own.is_deleted |= deleter(&tag).is_some(),
                 _ => {}
             }
         }
@@ -106,10 +106,10 @@ impl<'a> ParagraphProperties<'a> {
                         _ => Align::Left,
                     });
                 }
-                "numPr" => {
+                "numPr" | "listPr" => {
                     while let Some(item) = xml.child(&tag) {
                         match item.name {
-                            "numId" => own.list = item.number("val"),
+                            "numId" | "ilfo" => own.list = item.number("val"),
                             "ilvl" => own.list_level = item.number("val"),
                             _ => {}
                         }
@@ -141,6 +141,16 @@ fn read_indent(tag: &Tag<'_>) -> Option<u8> {
         Some(points) => points.parse::<f32>().ok().map(|points| points as u8),
         None => length.parse::<f32>().ok().map(|twips| indent_from_twips(twips as i32)),
     }
+}
+
+/// The author, if `tag` is a tracked deletion.
+pub(super) fn deleter<'a>(tag: &Tag<'a>) -> Option<&'a str> {
+    let is_deletion = match tag.name {
+        "del" | "moveFrom" | "cellDel" => true,
+        "annotation" => tag.raw("type") == Some("Word.Deletion"),
+        _ => false,
+    };
+    is_deletion.then(|| tag.short("author").unwrap_or_default())
 }
 
 pub(super) fn is_on(tag: &Tag<'_>) -> bool {

@@ -4,13 +4,9 @@ use briefcase_document::{MarkKind, Style};
 
 use super::properties::RunProperties;
 use super::story::{Scope, Story};
-use crate::line::Shape;
+use crate::line::{Line, Shape};
 use crate::symbols;
-use crate::xml::{Tag, Xml, unescape};
-
-/// The programs whose embedded objects are documents, not pictures or formulas.
-const DOCUMENT_PROGRAMS: [&str; 6] =
-    ["Word.", "Excel.", "PowerPoint.", "Acro", "Package", "Outlook"];
+use crate::xml::{Node, Tag, Xml, unescape};
 
 impl<'a> Story<'a, '_> {
     pub fn inline(&mut self, xml: &mut Xml<'a>, tag: &Tag<'a>, scope: &Scope<'a>) {
@@ -29,6 +25,15 @@ impl<'a> Story<'a, '_> {
             "den" => {
                 self.text("/", &scope.run, scope);
                 self.inlines(xml, tag, scope);
+            }
+            // Some generators put one paragraph inside another.
+            "p" => {
+                self.line.join();
+                self.inlines(xml, tag, scope);
+                self.line.join();
+            }
+            "annotation" if tag.raw("type") == Some("Word.Comment") => {
+                self.inline_note(2, xml, tag)
             }
             "pPr" | "sdtPr" | "sdtEndPr" | "proofErr" | "bookmarkStart" | "bookmarkEnd" => {}
             _ => self.inlines(xml, tag, &scope.within(tag)),
@@ -54,7 +59,17 @@ impl<'a> Story<'a, '_> {
         while let Some(tag) = xml.child(element) {
             match tag.name {
                 "rPr" => run = self.resolve(RunProperties::read(xml, &tag), scope),
-                "t" | "delText" => self.text(&xml.text(&tag), &run, scope),
+                "t" | "delText" => {
+                    while let Some(node) = xml.node(&tag) {
+                        match node {
+                            Node::Text(text) => self.text(&text, &run, scope),
+                            // Template engines put breaks and tabs here, and Word shows them.
+                            Node::Tag(tag) => {
+                                self.rare_content(xml, &tag, &Scope { run, ..*scope })
+                            }
+                        }
+                    }
+                }
                 "tab" | "ptab" => self.text("\t", &run, scope),
                 "lastRenderedPageBreak" | "softHyphen" => {}
                 _ => self.rare_content(xml, &tag, &Scope { run, ..*scope }),
@@ -67,6 +82,8 @@ impl<'a> Story<'a, '_> {
         match tag.name {
             "br" | "cr" if is_shown => self.line.push_line_break(),
             "br" | "cr" => self.text(" ", &scope.run, scope),
+            "tab" => self.text("\t", &scope.run, scope),
+            "t" | "r" => self.text(&xml.text(tag), &scope.run, scope),
             "noBreakHyphen" => self.text("-", &scope.run, scope),
             "sym" => {
                 if let Some(code) = tag.raw("char").and_then(|c| u32::from_str_radix(c, 16).ok()) {
@@ -83,6 +100,9 @@ impl<'a> Story<'a, '_> {
             "footnoteReference" => self.note_reference(0, tag, is_shown),
             "endnoteReference" => self.note_reference(1, tag, is_shown),
             "commentReference" => self.note_reference(2, tag, is_shown),
+            "footnote" if is_shown => self.inline_note(0, xml, tag),
+            "endnote" if is_shown => self.inline_note(1, xml, tag),
+            "annotation" => self.inline(xml, tag, scope),
             "AlternateContent" => self.alternatives(xml, tag, scope, Self::run),
             "drawing" | "pict" | "object" => self.drawing(xml, tag, scope),
             "ruby" => {
@@ -117,6 +137,12 @@ impl<'a> Story<'a, '_> {
         }
     }
 
+    fn lettering(&mut self, text: &str) {
+        let mut line = Line::default();
+        line.push(text, Style::empty());
+        self.pieces += u64::from(line.finish(&Shape::default(), self.draft));
+    }
+
     /// Reads the text boxes and lettering of a drawing.
     fn drawing(&mut self, xml: &mut Xml<'a>, element: &Tag<'a>, scope: &Scope<'a>) {
         while let Some(tag) = xml.child(element) {
@@ -128,13 +154,13 @@ impl<'a> Story<'a, '_> {
                     (self.line, self.joined) = outer;
                 }
                 "textpath" if scope.deleted_by.is_none() => {
-                    let mut lettering = crate::line::Line::default();
-                    lettering.push(&tag.attribute("string").unwrap_or_default(), Style::empty());
-                    self.pieces += u64::from(lettering.finish(&Shape::default(), self.draft));
+                    self.lettering(&tag.attribute("string").unwrap_or_default());
                 }
+                // The text of a shape pasted from a presentation.
+                "p" if scope.deleted_by.is_none() => self.lettering(&xml.text(&tag)),
                 "OLEObject" | "objectEmbed" if scope.deleted_by.is_none() => {
                     let program = tag.raw("ProgID").or(tag.raw("progId")).unwrap_or_default();
-                    if DOCUMENT_PROGRAMS.iter().any(|known| program.starts_with(known)) {
+                    if super::is_document_program(program) {
                         self.objects.extend(tag.raw("id"));
                     }
                 }

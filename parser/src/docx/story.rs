@@ -5,7 +5,7 @@ use briefcase_document::{Cell, Draft, MarkKind, PartId, Role, Style};
 use super::fields::Fields;
 use super::lists::Numbering;
 use super::notes::Notes;
-use super::properties::{ParagraphProperties, RunProperties, is_on, is_true};
+use super::properties::{ParagraphProperties, RunProperties, deleter};
 use super::styles::{NamedStyle, Styles};
 use crate::line::{Line, Shape};
 use crate::xml::{Tag, Xml};
@@ -40,9 +40,33 @@ pub(super) struct Story<'a, 'd> {
     pub tables: u32,
     /// The relationships of embedded objects that are documents.
     pub objects: Vec<&'a str>,
+    /// Notes met inside the text, which are read after it.
+    pub unread_notes: Vec<(PartId, Xml<'a>, Tag<'a>)>,
 }
 
-impl<'a> Story<'a, '_> {
+impl<'a, 'd> Story<'a, 'd> {
+    pub fn new(
+        draft: &'d mut Draft,
+        styles: Xml<'a>,
+        numbering: Xml<'a>,
+        notes: [Notes<'a>; 3],
+    ) -> Self {
+        Self {
+            draft,
+            styles: Styles::new(styles),
+            numbering: Numbering::new(numbering),
+            notes,
+            fields: Fields::default(),
+            line: Line::default(),
+            joined: None,
+            last_item: None,
+            pieces: 0,
+            tables: 0,
+            objects: Vec::new(),
+            unread_notes: Vec::new(),
+        }
+    }
+
     /// Reads the content of `element` into `part`.
     pub fn read_part(&mut self, part: PartId, xml: &mut Xml<'a>, element: &Tag<'a>) {
         self.draft.write_to(part);
@@ -54,13 +78,20 @@ impl<'a> Story<'a, '_> {
         );
     }
 
+    /// Reads the notes that stood inside the text.
+    pub fn read_inline_notes(&mut self) {
+        while let Some((part, mut xml, element)) = self.unread_notes.pop() {
+            self.read_part(part, &mut xml, &element);
+        }
+    }
+
     /// Reads blocks whose last paragraph cannot run on into another.
     pub fn closed_blocks(&mut self, xml: &mut Xml<'a>, parent: &Tag<'a>, scope: &Scope<'a>) {
         self.blocks(xml, parent, scope);
         self.close_line(scope);
     }
 
-    fn close_line(&mut self, scope: &Scope<'a>) {
+    pub fn close_line(&mut self, scope: &Scope<'a>) {
         let shape = self.joined.take().unwrap_or(Shape { cell: scope.cell, ..Shape::default() });
         self.line.finish(&shape, self.draft);
     }
@@ -71,7 +102,7 @@ impl<'a> Story<'a, '_> {
         }
     }
 
-    fn block(&mut self, xml: &mut Xml<'a>, tag: &Tag<'a>, scope: &Scope<'a>) {
+    pub fn block(&mut self, xml: &mut Xml<'a>, tag: &Tag<'a>, scope: &Scope<'a>) {
         match tag.name {
             "p" => self.paragraph(xml, tag, scope),
             "tbl" => self.table(xml, tag, scope),
@@ -100,6 +131,9 @@ impl<'a> Story<'a, '_> {
 
     fn paragraph(&mut self, xml: &mut Xml<'a>, element: &Tag<'a>, outer: &Scope<'a>) {
         let mut next = xml.child(element);
+        while next.is_some_and(|tag| matches!(tag.name, "bookmarkStart" | "bookmarkEnd")) {
+            next = xml.child(element);
+        }
         let mut own = ParagraphProperties::default();
         if let Some(tag) = next.filter(|tag| tag.name == "pPr") {
             own = ParagraphProperties::read(xml, &tag);
@@ -119,6 +153,7 @@ impl<'a> Story<'a, '_> {
             self.inline(xml, &tag, &scope);
             next = xml.child(element);
         }
+        self.fields.end_paragraph();
         if is_contents {
             shape.layout.role = Role::Contents;
         }
@@ -130,7 +165,8 @@ impl<'a> Story<'a, '_> {
             return self.line.conceal(MarkKind::Deleted, "\n", "");
         } else if is_hidden {
             self.line.join();
-            return drop(self.joined.get_or_insert(shape));
+            self.joined.get_or_insert(shape);
+            return;
         }
         if let Some(first) = self.joined.take() {
             shape.layout.indent = first.layout.indent;
@@ -173,117 +209,6 @@ impl<'a> Story<'a, '_> {
         }
         shape
     }
-
-    fn table(&mut self, xml: &mut Xml<'a>, element: &Tag<'a>, outer: &Scope<'a>) {
-        self.close_line(outer);
-        let mut table = Table {
-            cell: Cell { table: self.tables, ..Cell::default() },
-            style: NamedStyle::default(),
-            row_deleted_by: None,
-        };
-        self.tables = self.tables.wrapping_add(1);
-        self.rows(xml, element, outer, &mut table);
-    }
-
-    /// Reads the content of a table, a row, or a content control around rows or cells.
-    fn rows(
-        &mut self,
-        xml: &mut Xml<'a>,
-        parent: &Tag<'a>,
-        outer: &Scope<'a>,
-        table: &mut Table<'a>,
-    ) {
-        while let Some(tag) = xml.child(parent) {
-            match tag.name {
-                "tblPr" => table.style = self.table_style(xml, &tag),
-                "tr" => {
-                    (table.cell.column, table.row_deleted_by) = (0, None);
-                    self.rows(xml, &tag, outer, table);
-                    table.cell.row += 1;
-                }
-                "trPr" => {
-                    while let Some(property) = xml.child(&tag) {
-                        match property.name {
-                            "gridBefore" => table.cell.column = property.number("val").unwrap_or(0),
-                            _ => table.row_deleted_by = table.row_deleted_by.or(deleter(&property)),
-                        }
-                    }
-                }
-                "tc" => self.cell(xml, &tag, outer, table),
-                "p" | "tbl" => self.block(xml, &tag, outer),
-                "tblGrid" | "tblPrEx" | "sdtPr" => {}
-                _ => self.rows(xml, &tag, &outer.within(&tag), table),
-            }
-        }
-    }
-
-    /// A table's style, less what the table chooses not to use of it.
-    fn table_style(&mut self, xml: &mut Xml<'a>, properties: &Tag<'a>) -> NamedStyle<'a> {
-        const FIRST_ROW: u32 = 0x20;
-        const FIRST_COLUMN: u32 = 0x80;
-        let mut style = NamedStyle::default();
-        while let Some(tag) = xml.child(properties) {
-            if tag.name == "tblStyle" {
-                style = tag.raw("val").and_then(|id| self.styles.get(id)).unwrap_or_default();
-            } else if tag.name == "tblLook" {
-                let bits = tag.raw("val").and_then(|bits| u32::from_str_radix(bits, 16).ok());
-                let uses = |name, bit| tag.raw(name).map_or(bits.unwrap_or(0) & bit != 0, is_true);
-                if !uses("firstRow", FIRST_ROW) {
-                    style.first_row = RunProperties::default();
-                }
-                if !uses("firstColumn", FIRST_COLUMN) {
-                    style.first_column = RunProperties::default();
-                }
-            }
-        }
-        style
-    }
-
-    fn cell(
-        &mut self,
-        xml: &mut Xml<'a>,
-        element: &Tag<'a>,
-        outer: &Scope<'a>,
-        table: &mut Table<'a>,
-    ) {
-        let mut scope = Scope { run: table.style.run.over(self.styles.default_run), ..*outer };
-        scope.deleted_by = outer.deleted_by.or(table.row_deleted_by);
-        if table.cell.column == 0 {
-            scope.run = table.style.first_column.over(scope.run);
-        }
-        if table.cell.row == 0 {
-            scope.run = table.style.first_row.over(scope.run);
-        }
-        let (mut cell, mut is_covered) = (Cell { columns: 1, ..table.cell }, false);
-        while let Some(tag) = xml.child(element) {
-            if tag.name != "tcPr" {
-                scope.cell = Some(cell);
-                // The empty paragraphs of a cell that is merged upwards are not shown or counted.
-                if !(is_covered && is_textless(xml.clone(), &tag)) {
-                    self.block(xml, &tag, &scope);
-                }
-                continue;
-            }
-            while let Some(property) = xml.child(&tag) {
-                match property.name {
-                    "gridSpan" => cell.columns = property.number("val").unwrap_or(1).max(1),
-                    "vMerge" => {
-                        is_covered = is_on(&property) && property.raw("val") != Some("restart")
-                    }
-                    _ => scope.deleted_by = scope.deleted_by.or(deleter(&property)),
-                }
-            }
-        }
-        self.close_line(&scope);
-        table.cell.column = cell.column.saturating_add(cell.columns);
-    }
-}
-
-struct Table<'a> {
-    /// The next cell.
-    cell: Cell,
-    style: NamedStyle<'a>,
-    row_deleted_by: Option<&'a str>,
 }
 
 impl<'a> Scope<'a> {
@@ -291,19 +216,10 @@ impl<'a> Scope<'a> {
     pub fn within(&self, tag: &Tag<'a>) -> Self {
         let added = match tag.name {
             "ins" | "moveTo" => Style::INSERTED,
-            "hyperlink" => Style::LINK,
+            "annotation" if tag.raw("type") == Some("Word.Insertion") => Style::INSERTED,
+            "hyperlink" | "hlink" => Style::LINK,
             _ => Style::empty(),
         };
         Self { added: self.added | added, deleted_by: deleter(tag).or(self.deleted_by), ..*self }
     }
-}
-
-/// The author, if `tag` is a tracked deletion.
-fn deleter<'a>(tag: &Tag<'a>) -> Option<&'a str> {
-    matches!(tag.name, "del" | "moveFrom" | "cellDel")
-        .then(|| tag.raw("author").unwrap_or_default())
-}
-
-fn is_textless<'a>(mut xml: Xml<'a>, block: &Tag<'a>) -> bool {
-    block.name == "p" && std::iter::from_fn(|| xml.child(block)).all(|tag| tag.name == "pPr")
 }

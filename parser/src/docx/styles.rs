@@ -8,6 +8,8 @@ use crate::xml::{Tag, Xml};
 
 /// How many styles may be based one on another.
 const MAX_INHERITANCE: u32 = 64;
+/// Word allows 253 characters.
+const MAX_ID_LEN: usize = 1024;
 
 /// A style with all that it inherits.
 #[derive(Clone, Copy, Default)]
@@ -29,11 +31,12 @@ pub(super) struct Styles<'a> {
     read: AHashMap<&'a str, NamedStyle<'a>>,
     default_paragraph: Option<&'a str>,
     pub default_run: RunProperties<'a>,
+    pub is_damaged: bool,
 }
 
 impl<'a> Styles<'a> {
-    pub fn new(text: &'a str) -> Self {
-        let (mut styles, mut xml) = (Self::default(), Xml::new(text));
+    pub fn new(mut xml: Xml<'a>) -> Self {
+        let mut styles = Self::default();
         let Some(root) = xml.root() else { return styles };
         while let Some(tag) = xml.child(&root) {
             match tag.name {
@@ -49,6 +52,7 @@ impl<'a> Styles<'a> {
                 _ => {}
             }
         }
+        styles.is_damaged = xml.is_damaged();
         styles
     }
 
@@ -56,7 +60,7 @@ impl<'a> Styles<'a> {
         let (mut id, mut is_default, mut is_paragraph) = (None, false, true);
         for (_, name, value) in tag.attributes() {
             match name {
-                "styleId" => id = Some(value),
+                "styleId" if value.len() <= MAX_ID_LEN => id = Some(value),
                 "default" => is_default = is_true(value),
                 "type" => is_paragraph = value == "paragraph",
                 _ => {}

@@ -11,6 +11,7 @@ pub(super) struct Look {
     pub on: Style,
     pub off: Style,
     pub is_hidden: bool,
+    pub is_block: bool,
     pub indent: Option<u8>,
     pub align: Option<Align>,
     pub format: Option<NumberFormat>,
@@ -42,7 +43,7 @@ impl Look {
                 self.set(Style::STRIKE, value.contains("line-through"));
             }
             "text-transform" => self.set(Style::CAPS, value == "uppercase"),
-            "display" => self.is_hidden = value == "none",
+            "display" => (self.is_hidden, self.is_block) = (value == "none", value == "block"),
             "margin-left" | "padding-left" => {
                 self.indent = points(value).map(|points| points as u8)
             }
@@ -65,6 +66,7 @@ impl Look {
             on: self.on | (base.on - self.off),
             off: self.off | (base.off - self.on),
             is_hidden: self.is_hidden || base.is_hidden,
+            is_block: self.is_block || base.is_block,
             indent: self.indent.or(base.indent),
             align: self.align.or(base.align),
             format: self.format.or(base.format),
@@ -75,8 +77,11 @@ impl Look {
 /// Adds the rules of a style sheet whose selector is a class, by that class. A class never hides
 /// text: scripts and print rules often show it again.
 pub(super) fn read_classes(sheet: &str, classes: &mut AHashMap<String, Look>) {
+    // A sheet that draws numbers with counters turns the lists' own off, which are the next best.
+    let has_counters = sheet.contains("counter(") || sheet.contains("counters(");
     for (selectors, declarations) in sheet.split('}').filter_map(|rule| rule.split_once('{')) {
-        let look = Look { is_hidden: false, ..Look::parse(declarations) };
+        let mut look = Look { is_hidden: false, ..Look::parse(declarations) };
+        look.format.take_if(|format| has_counters && *format == NumberFormat::None);
         for (_, class) in
             selectors.split(',').filter_map(|selector| selector.trim().rsplit_once('.'))
         {
@@ -104,6 +109,7 @@ fn list_format(name: &str) -> Option<NumberFormat> {
         "lower-roman" => NumberFormat::LowerRoman,
         "upper-roman" => NumberFormat::UpperRoman,
         "disc" | "circle" | "square" => NumberFormat::Bullet,
+        "none" => NumberFormat::None,
         _ => return None,
     })
 }

@@ -1,29 +1,16 @@
 //! Turns a stream of opening tags, closing tags and text into paragraphs.
 
 use ahash::AHashMap;
-use briefcase_document::{Align, Cell, Draft, Layout, MarkKind, Role, Style};
+use briefcase_document::{Cell, Draft, Layout, MarkKind, Style};
 
 use super::css::{self, Look};
+use super::elements::{Kind, kind_of, shape, style_of};
 use crate::limits::MAX_MARKUP_DEPTH;
 use crate::line::{Line, Shape};
 use crate::numbering::NumberFormat;
 
-/// How far a list or quotation is indented, in points.
-const INDENT_STEP: u8 = 24;
-
-/// What an element does to the flow of text.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-enum Kind {
-    #[default]
-    Inline,
-    Block,
-    Paragraph,
-    List,
-    Item,
-    Table,
-    Row,
-    Cell,
-}
+/// The narrowest gap that parts two words, in points.
+const MIN_GAP: u8 = 3;
 
 /// What becomes of an element's text.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -97,28 +84,33 @@ impl<'d> Flow<'d> {
             }
             _ => {}
         }
-        let kind = kind_of(name);
+        let class = attribute("class").unwrap_or_default();
+        let classes = class.split_whitespace().filter_map(|class| self.classes.get(class));
+        let look = classes.fold(Look::default(), |look, class| class.over(look));
+        let look = Look::parse(&attribute("style").unwrap_or_default()).over(look);
+        let mut kind = kind_of(name);
         if kind != Kind::Inline {
             self.close_implied(kind);
             self.end_paragraph();
+        } else if look.is_block {
+            kind = Kind::Block;
+            self.end_paragraph();
+        } else if look.indent.is_some_and(|gap| gap >= MIN_GAP) {
+            // Filings part a number from its text by padding alone.
+            self.text(" ");
         }
         // Unclosed tags pile up in careless pages; the oldest of them matter least.
         if self.open.len() >= MAX_MARKUP_DEPTH as usize {
             self.open.remove(0);
         }
-        let class = attribute("class").unwrap_or_default();
-        let classes = class.split_whitespace().filter_map(|class| self.classes.get(class));
-        let look = classes.fold(Look::default(), |look, class| class.over(look));
-        let look = Look::parse(&attribute("style").unwrap_or_default()).over(look);
 
         let mut element = Element { name: name.to_owned(), kind, ..self.top() };
         element.style = ((element.style | style_of(name)) - look.off) | look.on;
         element.content = match name {
             "style" => Content::Sheet,
             "title" if self.draft.paragraphs().is_empty() => Content::Title,
-            "script" | "template" | "title" | "iframe" | "noframes" | "xml" | "rt" => {
-                Content::Dropped
-            }
+            "script" | "noscript" | "template" | "title" | "iframe" | "noembed" | "noframes"
+            | "xml" | "rt" => Content::Dropped,
             _ if !matches!(element.content, Content::Shown) => element.content,
             _ if look.is_hidden || attribute("hidden").is_some() => {
                 Content::Concealed(MarkKind::Hidden)
@@ -196,7 +188,13 @@ impl<'d> Flow<'d> {
 
     pub fn end(&mut self, name: &str) {
         let stop = self.open.iter().rposition(|open| open.name == name || open.kind == Kind::Table);
-        let Some(index) = stop.filter(|&index| self.open[index].name == name) else { return };
+        let Some(index) = stop.filter(|&index| self.open[index].name == name) else {
+            return match name {
+                "p" => self.end_paragraph(),
+                "br" => self.line_break(),
+                _ => {}
+            };
+        };
         if self.open[index].kind == Kind::Inline
             && self.open[index..].iter().any(|open| open.kind != Kind::Inline)
         {
@@ -265,56 +263,5 @@ impl<'d> Flow<'d> {
     pub fn finish(mut self) {
         self.close_from(0);
         self.end_paragraph();
-    }
-}
-
-fn kind_of(name: &str) -> Kind {
-    match name {
-        "p" | "h1" | "h2" | "h3" | "h4" | "h5" | "h6" | "dt" | "option" => Kind::Paragraph,
-        "ol" | "ul" => Kind::List,
-        "li" => Kind::Item,
-        "table" => Kind::Table,
-        "tr" => Kind::Row,
-        "td" | "th" => Kind::Cell,
-        "address" | "article" | "aside" | "blockquote" | "body" | "caption" | "center" | "dd"
-        | "details" | "div" | "dl" | "fieldset" | "figcaption" | "figure" | "footer" | "form"
-        | "header" | "legend" | "main" | "nav" | "pre" | "section" | "summary" | "textarea" => {
-            Kind::Block
-        }
-        _ => Kind::Inline,
-    }
-}
-
-fn style_of(name: &str) -> Style {
-    match name {
-        "b" | "strong" | "th" | "h1" | "h2" | "h3" | "h4" | "h5" | "h6" => Style::BOLD,
-        "i" | "em" | "cite" | "dfn" => Style::ITALIC,
-        "u" => Style::UNDERLINE,
-        "s" | "strike" => Style::STRIKE,
-        "ins" => Style::INSERTED,
-        "sup" => Style::SUPERSCRIPT,
-        "sub" => Style::SUBSCRIPT,
-        "mark" => Style::HIGHLIGHT,
-        _ => Style::empty(),
-    }
-}
-
-fn shape(layout: &mut Layout, name: &str, look: &Look, align: Option<String>) {
-    let step = match (name, name.as_bytes()) {
-        (_, [b'h', level @ b'1'..=b'6']) => {
-            (layout.role, layout.level) = (Role::Heading, level - b'1');
-            0
-        }
-        ("ol" | "ul" | "blockquote" | "dd", _) => INDENT_STEP,
-        _ => 0,
-    };
-    if name == "table" {
-        *layout = Layout::default();
-    } else {
-        layout.indent = layout.indent.saturating_add(look.indent.unwrap_or(0).max(step));
-        let named = align
-            .and_then(|value| css::align(&value))
-            .or((name == "center").then_some(Align::Centre));
-        layout.align = look.align.or(named).unwrap_or(layout.align);
     }
 }

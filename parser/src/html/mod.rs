@@ -1,13 +1,15 @@
 //! Web pages, and the HTML in mail and Markdown.
 
 mod css;
+mod elements;
 mod flow;
 
 use briefcase_document::{Draft, Format};
 use encoding_rs::Encoding;
-use html5gum::{DefaultEmitter, Token, Tokenizer};
+use html5gum::{DefaultEmitter, State, Token, Tokenizer};
 
 pub(crate) use css::points;
+pub(crate) use elements::is_block;
 pub(crate) use flow::Flow;
 
 use crate::{Context, ParseError, encoding};
@@ -34,14 +36,17 @@ pub(crate) fn feed(html: &str, flow: &mut Flow<'_>) {
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
     let mut emitter = DefaultEmitter::default();
     emitter.naively_switch_states(true);
-    for Ok(token) in Tokenizer::new_with_emitter(html, emitter) {
+    let mut tokens = Tokenizer::new_with_emitter(html, emitter);
+    while let Some(Ok(token)) = tokens.next() {
         match token {
             Token::StartTag(tag) => {
                 let name = text(&tag.name);
                 flow.start(&name, &|key| {
                     tag.attributes.get(key.as_bytes()).map(|value| text(value))
                 });
-                if tag.self_closing && name != "script" {
+                if tag.self_closing && name != "br" {
+                    // In XHTML, what follows `<title/>` or `<script/>` is not its content.
+                    tokens.set_state(State::Data);
                     flow.end(&name);
                 }
             }

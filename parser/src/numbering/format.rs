@@ -21,6 +21,12 @@ pub(crate) enum NumberFormat {
     OrdinalText,
     /// Asterisk, dagger, double dagger, section sign.
     Chicago,
+    /// These symbols in turn, then each twice.
+    Alphabet(&'static str),
+    /// Figures in circles.
+    Circled,
+    /// Chinese and Japanese counting numerals.
+    Chinese,
     Bullet,
     None,
 }
@@ -83,6 +89,11 @@ impl NumberFormat {
             "cardinalText" => Self::CardinalText,
             "ordinalText" => Self::OrdinalText,
             "chicago" => Self::Chicago,
+            "russianLower" => Self::Alphabet("абвгдежзиклмнопрстуфхцчшщыэюя"),
+            "russianUpper" => Self::Alphabet("АБВГДЕЖЗИКЛМНОПРСТУФХЦЧШЩЫЭЮЯ"),
+            "decimalEnclosedCircle" | "decimalEnclosedCircleChinese" => Self::Circled,
+            "chineseCounting" | "chineseCountingThousand" | "japaneseCounting" => Self::Chinese,
+            "taiwaneseCounting" | "taiwaneseCountingThousand" => Self::Chinese,
             "bullet" => Self::Bullet,
             "none" => Self::None,
             _ => Self::Decimal,
@@ -100,6 +111,8 @@ impl NumberFormat {
             6 => Self::CardinalText,
             7 => Self::OrdinalText,
             9 => Self::Chicago,
+            11 | 33 | 35 | 37 | 39 => Self::Chinese,
+            18 | 28 => Self::Circled,
             22 => Self::Padded(2),
             23 => Self::Bullet,
             255 => Self::None,
@@ -133,6 +146,11 @@ impl NumberFormat {
                 repeat_symbol("abcdefghijklmnopqrstuvwxyz", value, out);
             }
             Self::Chicago if value <= MAX_LETTERS => repeat_symbol("*†‡§", value, out),
+            Self::Alphabet(symbols) if value <= MAX_LETTERS => repeat_symbol(symbols, value, out),
+            Self::Circled if (1..=20).contains(&value) => {
+                out.extend(char::from_u32(u32::from('①') + value - 1));
+            }
+            Self::Chinese if (1..100).contains(&value) => write_chinese(value as usize, out),
             Self::LowerRoman | Self::UpperRoman if value <= MAX_ROMAN => write_roman(value, out),
             Self::CardinalText | Self::OrdinalText if value < 1000 => {
                 write_words(value as usize, out);
@@ -143,6 +161,7 @@ impl NumberFormat {
             }
             Self::Padded(width) => drop(write!(out, "{value:00$}", usize::from(width))),
             Self::Ordinal => drop(write!(out, "{value}{}", ordinal_suffix(value))),
+            _ if value < 10 => out.push(char::from(b'0' + value as u8)),
             _ => drop(write!(out, "{value}")),
         }
         if matches!(self, Self::UpperLetter | Self::UpperRoman) {
@@ -167,6 +186,16 @@ fn write_roman(mut value: u32, out: &mut String) {
             value -= worth;
         }
     }
+}
+
+fn write_chinese(value: usize, out: &mut String) {
+    const DIGITS: [&str; 10] = ["", "一", "二", "三", "四", "五", "六", "七", "八", "九"];
+    match value / 10 {
+        0 => {}
+        1 => out.push('十'),
+        tens => out.extend([DIGITS[tens], "十"]),
+    }
+    out.push_str(DIGITS[value % 10]);
 }
 
 fn write_words(value: usize, out: &mut String) {
@@ -236,6 +265,10 @@ mod tests {
             (OrdinalText, 12, "Twelfth"),
             (OrdinalText, 40, "Fortieth"),
             (Chicago, 6, "††"),
+            (Alphabet("абв"), 5, "бб"),
+            (Circled, 12, "⑫"),
+            (Chinese, 10, "十"),
+            (Chinese, 21, "二十一"),
         ] {
             assert_eq!(format.show(value), shown);
         }

@@ -3,10 +3,12 @@
 pub(crate) mod format;
 
 use ahash::AHashMap;
+use briefcase_document::WarningKind;
 
 pub(crate) use format::NumberFormat;
 
-use crate::symbols;
+use crate::limits::MAX_LISTS;
+use crate::{Context, symbols};
 
 /// How many levels a list has.
 pub(crate) const LEVELS: usize = 9;
@@ -50,6 +52,9 @@ impl Lists {
         mut levels: Vec<Level>,
         start_overrides: [Option<u32>; LEVELS],
     ) {
+        if !self.has_room() {
+            return;
+        }
         levels.truncate(LEVELS);
         for (level, start) in levels.iter_mut().zip(start_overrides) {
             level.start = start.unwrap_or(level.start);
@@ -57,6 +62,19 @@ impl Lists {
         }
         let restarts = start_overrides.map(|start| start.is_some());
         self.lists.insert(id, List { levels, counter, restarts });
+    }
+
+    /// Whether another list can be defined.
+    pub fn has_room(&self) -> bool {
+        self.lists.len() < MAX_LISTS
+    }
+
+    /// Warns if lists may have been left undefined.
+    pub fn warn_if_full(&self, context: &mut Context) {
+        if !self.has_room() {
+            let message = format!("only the first {MAX_LISTS} lists have their numbers");
+            context.warn(WarningKind::Truncated, message);
+        }
     }
 
     /// Makes the list `id` go on from the numbers of another counter.

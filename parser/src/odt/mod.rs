@@ -8,22 +8,47 @@ use briefcase_document::{Draft, Format, PartId, PartKind};
 use crate::line::Margins;
 use crate::xml::Xml;
 use crate::zip::Zip;
-use crate::{Context, ParseError};
+use crate::{Context, ParseError, encoding};
 use story::{Scope, Story};
 use styles::Styles;
 
+/// What the OpenDocument files that are not read are.
+pub(crate) const OTHER_KINDS: &str = "an OpenDocument spreadsheet, drawing or presentation";
+
 pub(crate) fn read(bytes: &[u8], context: &mut Context) -> Result<Draft, ParseError> {
-    let damaged = || ParseError::failed("the file is damaged, and none of its text is left");
     let zip = Zip::open(bytes);
     let manifest = zip.xml("META-INF/manifest.xml", "the text", context)?.unwrap_or_default();
     if manifest.contains(":encryption-data") {
         return Err(ParseError::locked());
     }
-    let content = zip.xml("content.xml", "the text", context)?.ok_or_else(damaged)?;
+    let content = zip.xml("content.xml", "the text", context)?.ok_or_else(nothing_left)?;
     let sheet =
         zip.xml("styles.xml", "the headers and clause numbers", context)?.unwrap_or_default();
+    let mut draft = read_xml(&content, &sheet, zip.is_recovered, context)?;
+    zip.read_title(&mut draft, context)?;
+    Ok(draft)
+}
 
-    let (mut styles, mut xml, mut pages) = (Styles::default(), Xml::new(&sheet), None);
+/// Reads a file that holds its styles and content as one XML text.
+pub(crate) fn read_flat(bytes: &[u8], context: &mut Context) -> Result<Draft, ParseError> {
+    let text = encoding::decode(bytes, None);
+    if text.contains("<office:body") && !text.contains("<office:text") {
+        return Err(ParseError::unsupported(OTHER_KINDS));
+    }
+    read_xml(&text, &text, false, context)
+}
+
+fn nothing_left() -> ParseError {
+    ParseError::failed("the file is damaged, and none of its text is left")
+}
+
+fn read_xml(
+    content: &str,
+    sheet: &str,
+    is_damaged: bool,
+    context: &mut Context,
+) -> Result<Draft, ParseError> {
+    let (mut styles, mut xml, mut pages) = (Styles::default(), Xml::new(sheet), None);
     if let Some(root) = xml.root() {
         while let Some(tag) = xml.child(&root) {
             match tag.name {
@@ -50,18 +75,17 @@ pub(crate) fn read(bytes: &[u8], context: &mut Context) -> Result<Draft, ParseEr
         story.blocks(xml, &tag, Scope::of(part));
         margins.drop_if_repeated(kind, first, story.draft);
     }
-    let mut xml = Xml::new(&content);
+    let mut xml = Xml::new(content);
     if let Some(root) = xml.root() {
         story.blocks(&mut xml, &root, Scope::of(PartId::BODY));
     }
 
-    let is_damaged = xml.is_damaged() || zip.is_recovered;
+    let is_damaged = is_damaged || xml.is_damaged();
     if is_damaged {
         context.warn_damaged("the text");
     }
-    zip.read_title(&mut draft, context)?;
     match draft.paragraphs() {
-        [] if is_damaged => Err(damaged()),
+        [] if is_damaged => Err(nothing_left()),
         [] if content.contains("<draw:image") => Err(ParseError::no_text("it holds only pictures")),
         _ => Ok(draft),
     }

@@ -101,13 +101,14 @@ impl<'a, 'd> Story<'a, 'd> {
                 "tracked-changes" => self.read_changes(xml, &tag),
                 "change" | "change-start" | "change-end" => self.change(&tag),
                 "automatic-styles" => self.styles.read(xml, &tag),
+                "styles" | "master-styles" => {}
                 _ => self.blocks(xml, &tag, scope),
             }
         }
     }
 
     fn open_list(&mut self, tag: &Tag<'a>, outer: Option<List<'a>>) -> List<'a> {
-        let style = tag.raw("style-name");
+        let style = tag.short("style-name");
         self.item = None;
         if let Some(outer) = outer {
             return List {
@@ -117,10 +118,10 @@ impl<'a, 'd> Story<'a, 'd> {
             };
         }
         let by_id = tag.raw("continue-list").and_then(|id| self.counters_by_id.get(id));
-        let by_style = self
-            .counters_by_style
-            .get(&style)
-            .filter(|_| tag.raw("continue-numbering") == Some("true"));
+        // LibreOffice sometimes names a list that it has not written.
+        let goes_on =
+            tag.raw("continue-numbering") == Some("true") || tag.raw("continue-list").is_some();
+        let by_style = self.counters_by_style.get(&style).filter(|_| goes_on);
         self.last_counter += 1;
         let counter = by_id.or(by_style).copied().unwrap_or(self.last_counter);
         self.counters_by_id.extend(tag.raw("id").map(|id| (id, counter)));

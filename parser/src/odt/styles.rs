@@ -119,7 +119,7 @@ fn points(length: &str) -> Option<u8> {
 }
 
 fn read_look<'a>(xml: &mut Xml<'a>, element: &Tag<'a>, name: &str) -> Look<'a> {
-    let (parent, list) = (element.raw("parent-style-name"), element.raw("list-style-name"));
+    let (parent, list) = (element.short("parent-style-name"), element.short("list-style-name"));
     let mut look = Look { parent, list, ..Look::default() };
     // Headings have an element of their own.
     look.role = Some(crate::style_names::role(&name.replace("_20_", " ")).0)

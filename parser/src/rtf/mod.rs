@@ -1,18 +1,19 @@
 //! Rich Text Format.
 
+mod characters;
 mod lexer;
 mod state;
 pub(crate) mod tables;
 
 use std::mem::take;
 
-use briefcase_document::{Cell, Draft, Format, MarkKind, PartId, PartKind, Role};
-use encoding_rs::{Encoding, WINDOWS_1252};
+use briefcase_document::{Cell, Draft, Format, PartId, PartKind, Role, WarningKind};
 
 use crate::limits::MAX_MARKUP_DEPTH;
 use crate::line::{Line, Margins, Shape};
 use crate::numbering::NumberFormat;
 use crate::{Context, ParseError, symbols};
+use characters::{Input, character};
 use lexer::{Lexer, Token};
 use state::{Destination, State};
 use tables::Tables;
@@ -42,10 +43,15 @@ pub(crate) fn write(bytes: &[u8], draft: &mut Draft, context: &mut Context) {
         margins: Margins::default(),
         notes: [0; 2],
         table_count: 0,
+        has_embedded_document: false,
     };
     if !reader.run() {
         context.warn_damaged("the text");
     }
+    if reader.has_embedded_document {
+        context.warn(WarningKind::Attachment, "an embedded file is not read");
+    }
+    reader.tables.lists.warn_if_full(context);
 }
 
 /// The body, or a note, header or text box inside it.
@@ -59,16 +65,6 @@ struct Story {
     /// How many groups were open when it began.
     depth: usize,
     first_paragraph: usize,
-}
-
-/// The state of turning bytes into characters.
-#[derive(Default)]
-struct Input {
-    encoding: Option<&'static Encoding>,
-    default_font: Option<i32>,
-    bytes: Vec<u8>,
-    high_surrogate: Option<u16>,
-    to_skip: usize,
 }
 
 struct Reader<'a, 'd> {
@@ -86,6 +82,7 @@ struct Reader<'a, 'd> {
     /// How many footnotes and endnotes there have been.
     notes: [u32; 2],
     table_count: u32,
+    has_embedded_document: bool,
 }
 
 impl Reader<'_, '_> {
@@ -97,8 +94,12 @@ impl Reader<'_, '_> {
                 Token::Text(bytes) => self.add_bytes(bytes),
                 Token::Byte(byte) => self.add_bytes(&[byte]),
                 Token::Word("*", _) => is_optional = true,
+                Token::Word(word, _) if self.input.to_skip > 0 && character(word).is_some() => {
+                    self.input.to_skip -= 1;
+                }
                 Token::Word(word, value) => {
                     self.decode();
+                    self.input.to_skip = 0;
                     if !self.word(word, value) && is_optional {
                         self.lexer.skip_group();
                     }
@@ -136,6 +137,20 @@ impl Reader<'_, '_> {
         match std::mem::replace(&mut self.state, outer).destination {
             own if own == outer.destination => {}
             Destination::Title => self.draft.set_title(take(&mut self.captured).trim()),
+            Destination::ObjectClass => {
+                self.has_embedded_document |=
+                    crate::docx::is_document_program(take(&mut self.captured).trim());
+            }
+            Destination::FieldCode => {
+                // The result of a symbol's field is often left empty, so the code decides.
+                let code = take(&mut self.captured);
+                if let Some(symbol) =
+                    code.trim().strip_prefix("SYMBOL ").and_then(symbols::of_field)
+                {
+                    self.add_text(symbol.encode_utf8(&mut [0; 4]));
+                    self.lexer.skip_group();
+                }
+            }
             Destination::Number => {
                 let number = take(&mut self.captured);
                 let is_bullet = number.trim().chars().count() == 1
@@ -170,6 +185,10 @@ impl Reader<'_, '_> {
             "listoverridetable" => self.tables.read_list_overrides(&mut self.lexer),
             "listtext" | "pntext" => self.capture(Destination::Number),
             "title" => self.capture(Destination::Title),
+            "objclass" => self.capture(Destination::ObjectClass),
+            "fldinst" if self.state.destination == Destination::Text => {
+                self.capture(Destination::FieldCode)
+            }
             "atnauthor" => self.capture(Destination::CommentAuthor),
             "info" | "shpinst" | "do" | "object" | "upr" => {
                 self.state.destination = Destination::Wrapper
@@ -290,80 +309,4 @@ impl Reader<'_, '_> {
         let shape = Shape { layout, number, cell: self.story.cell, ..Shape::default() };
         self.story.line.finish(&shape, self.draft);
     }
-
-    fn add_bytes(&mut self, bytes: &[u8]) {
-        let skipped = self.input.to_skip.min(bytes.len());
-        self.input.to_skip -= skipped;
-        self.input.bytes.extend(&bytes[skipped..]);
-    }
-
-    fn font(&self) -> Option<&tables::Font> {
-        self.tables.fonts.get(&self.state.character.font.or(self.input.default_font)?)
-    }
-
-    /// Turns the bytes gathered so far into text. A character may take several.
-    fn decode(&mut self) {
-        if self.input.bytes.is_empty() {
-            return;
-        }
-        let bytes = take(&mut self.input.bytes);
-        let text = match self.font() {
-            Some(font) if symbols::is_symbol_font(&font.name) => {
-                let shown = |&byte: &u8| {
-                    if byte == b'\t' { '\t' } else { symbols::symbol(&font.name, byte.into()) }
-                };
-                bytes.iter().map(shown).collect::<String>().into()
-            }
-            font => {
-                let encoding = font.and_then(|font| font.encoding).or(self.input.encoding);
-                encoding.unwrap_or(WINDOWS_1252).decode_without_bom_handling(&bytes).0
-            }
-        };
-        self.add_text(&text);
-    }
-
-    fn add_unit(&mut self, unit: u16) {
-        self.input.to_skip = self.state.fallback_len;
-        let units = self.input.high_surrogate.take().into_iter().chain([unit]);
-        match char::decode_utf16(units).last() {
-            Some(Ok(c)) if symbols::is_private(c) => {
-                let symbol = symbols::symbol(self.font().map_or("", |font| &font.name), c.into());
-                self.add_text(symbol.encode_utf8(&mut [0; 4]));
-            }
-            Some(Ok(c)) => self.add_text(c.encode_utf8(&mut [0; 4])),
-            _ => self.input.high_surrogate = Some(unit),
-        }
-    }
-
-    fn add_text(&mut self, text: &str) {
-        let (character, line) = (self.state.character, &mut self.story.line);
-        match self.state.destination {
-            Destination::Wrapper => {}
-            Destination::Text if character.is_deleted => {
-                let author = self.tables.authors.get(character.deleted_by);
-                line.conceal(MarkKind::Deleted, text, author.map_or("", String::as_str));
-            }
-            Destination::Text if character.is_hidden => line.conceal(MarkKind::Hidden, text, ""),
-            Destination::Text => line.push(text, character.style),
-            _ => self.captured.push_str(text),
-        }
-    }
-}
-
-/// The character that a control word stands for.
-fn character(word: &str) -> Option<&'static str> {
-    Some(match word {
-        "tab" | "pmartabqr" | "pindtabqr" | "pmartabqc" => "\t",
-        "~" => "\u{a0}",
-        "_" => "-",
-        "emdash" => "—",
-        "endash" => "–",
-        "bullet" => "•",
-        "lquote" => "‘",
-        "rquote" => "’",
-        "ldblquote" => "“",
-        "rdblquote" => "”",
-        "emspace" | "enspace" | "qmspace" => " ",
-        _ => return None,
-    })
 }

@@ -14,6 +14,9 @@ pub(super) enum Destination {
     Number,
     Title,
     CommentAuthor,
+    /// The program of an embedded object.
+    ObjectClass,
+    FieldCode,
     /// Nowhere, though the groups inside may hold text.
     Wrapper,
 }
@@ -58,13 +61,13 @@ impl State {
             "caps" | "scaps" => character.style.set(Style::CAPS, is_on),
             "strike" | "striked" => character.style.set(Style::STRIKE, is_on),
             "highlight" => character.style.set(Style::HIGHLIGHT, is_on),
-            "revised" => character.style.set(Style::INSERTED, is_on),
+            "revised" | "mvt" => character.style.set(Style::INSERTED, is_on),
             "super" => character.style.set(Style::SUPERSCRIPT, is_on),
             "sub" => character.style.set(Style::SUBSCRIPT, is_on),
             "nosupersub" => character.style -= Style::SUPERSCRIPT | Style::SUBSCRIPT,
             "v" => character.is_hidden = is_on,
-            "deleted" => character.is_deleted = is_on,
-            "revauthdel" => character.deleted_by = number.max(0) as usize,
+            "deleted" | "mvf" => character.is_deleted = is_on,
+            "revauthdel" | "mvauth" => character.deleted_by = number.max(0) as usize,
             "f" => character.font = value,
             "plain" => *character = Character::default(),
             "pard" => *paragraph = Paragraph::default(),

@@ -59,6 +59,7 @@ impl Tables {
         walk_entries(lexer, |word, value, name| match word {
             "f" => number = value,
             "fcharset" => self.fonts.entry(number).or_default().encoding = character_set(value),
+            "cpg" => self.fonts.entry(number).or_default().encoding = code_page(value),
             ";" => self.fonts.entry(number).or_default().name = name.to_owned(),
             _ => {}
         });

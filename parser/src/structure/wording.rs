@@ -31,6 +31,14 @@ pub(crate) fn ends_item(text: &str) -> bool {
         || [" and", " or", " and/or"].iter().any(|word| text.trim_end().ends_with(word))
 }
 
+/// Whether `text` ends with a word that a clause's number must follow.
+pub(crate) fn awaits_reference(text: &str) -> bool {
+    const WORDS: [&str; 5] = ["clause", "section", "paragraph", "article", "schedule"];
+    let last = text.rsplit(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
+    !last.ends_with(char::is_uppercase)
+        && WORDS.iter().any(|word| word.eq_ignore_ascii_case(last.trim_end_matches('s')))
+}
+
 pub(crate) fn is_capitals(text: &str) -> bool {
     !text.contains(char::is_lowercase) && text.chars().filter(|c| c.is_uppercase()).count() > 2
 }

@@ -8,7 +8,7 @@ use std::cmp::Ordering;
 use zlib_rs::{Inflate, InflateFlush, Status};
 
 pub(crate) use directory::Entry;
-use directory::{LOCAL_HEADER, LOCAL_HEADER_LEN, u16_at};
+use directory::{LOCAL_HEADER, LOCAL_HEADER_LEN, Sizes, u16_at};
 
 use crate::{Context, ParseError};
 
@@ -17,6 +17,27 @@ const DEFLATED: u16 = 8;
 /// No deflate stream expands more than this.
 const MAX_RATIO: u64 = 1032;
 const WINDOW_BITS: u8 = 15;
+
+/// A ZIP file that stores these members as they are. It must stay below 4 GiB.
+pub(crate) fn store<'a>(members: impl Iterator<Item = (&'a str, &'a [u8])>) -> Vec<u8> {
+    let (mut file, mut entries) = (Vec::new(), Vec::new());
+    for (name, bytes) in members {
+        let (len, crc) = (bytes.len() as u64, zlib_rs::crc32::crc32(0, bytes));
+        entries.push(Entry {
+            name: name.to_owned(),
+            method: STORED,
+            is_encrypted: false,
+            offset: file.len() as u64,
+            sizes: Some(Sizes { packed: len, unpacked: len, crc }),
+        });
+        // With a sound directory, a member's own header need say nothing.
+        file.extend(LOCAL_HEADER);
+        file.extend([0; LOCAL_HEADER_LEN - LOCAL_HEADER.len()]);
+        file.extend(bytes);
+    }
+    directory::append(&entries, &mut file);
+    file
+}
 
 /// An opened ZIP file.
 pub(crate) struct Zip<'a> {
@@ -110,7 +131,8 @@ fn inflate(
     context.spend(first.max(packed_len))?;
     // The spare byte lets the inflater reach the end of the stream.
     let mut output = vec![0; first as usize + 1];
-    let mut inflater = Inflate::new(false, WINDOW_BITS);
+    let mut inflater = context.inflater.take().unwrap_or_else(|| Inflate::new(false, WINDOW_BITS));
+    inflater.reset(false);
     loop {
         let (read, written) = (inflater.total_in() as usize, inflater.total_out() as usize);
         let status =
@@ -119,6 +141,7 @@ fn inflate(
         let is_whole = status == Ok(Status::StreamEnd);
         if is_whole || status.is_err() || written < output.len() || size.is_some() {
             output.truncate(written);
+            context.inflater = Some(inflater);
             return Ok((output, is_whole));
         }
         context.spend(written as u64)?;

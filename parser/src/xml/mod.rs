@@ -3,23 +3,17 @@
 //! It borrows from its input, goes by local names, expands no entity but the predefined ones,
 //! and reads on through damage. The caller walks the tree: what it does not enter is skipped.
 
-use std::borrow::Cow;
+mod scan;
+mod tag;
 
-use memchr::{memchr, memmem};
+use std::borrow::Cow;
+use std::ops::Range;
+
+use memchr::memmem;
+
+pub(crate) use tag::{Attributes, Tag, unescape};
 
 use crate::limits::MAX_MARKUP_DEPTH;
-
-/// An element's start tag.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Tag<'a> {
-    /// The name without its prefix.
-    pub name: &'a str,
-    /// The name's prefix, or nothing.
-    pub prefix: &'a str,
-    attributes: &'a str,
-    /// The reader's depth inside it; past any real depth if it is empty.
-    depth: u32,
-}
 
 /// What an element directly contains.
 pub(crate) enum Node<'a> {
@@ -28,11 +22,8 @@ pub(crate) enum Node<'a> {
 }
 
 enum Token<'a> {
-    /// What stands between the brackets, less the slash of an empty element.
-    Start {
-        inside: &'a str,
-        is_empty: bool,
-    },
+    /// Where the text between the brackets lies, less the slash of an empty element.
+    Start(Range<usize>),
     End,
     Text(&'a str),
     Verbatim(&'a str),
@@ -52,9 +43,23 @@ impl<'a> Xml<'a> {
         Self { text, at: 0, depth: 0, is_damaged: false }
     }
 
+    /// A reader whose root is the first element of `text` that has this prefixed name.
+    pub fn at_element(text: &'a str, name: &str) -> Option<Self> {
+        let open = ["<", name].concat();
+        let mut starts = memmem::find_iter(text.as_bytes(), &open);
+        starts
+            .find(|at| ends_name(text.as_bytes(), at + open.len()))
+            .map(|at| Self::new(&text[at..]))
+    }
+
+    /// The text that has not been read.
+    pub fn rest(&self) -> &'a str {
+        &self.text[self.at..]
+    }
+
     /// The root element.
     pub fn root(&mut self) -> Option<Tag<'a>> {
-        let root = self.child(&Tag { name: "", prefix: "", attributes: "", depth: 0 });
+        let root = self.child(&Tag { name: "", prefix: "", attributes: Attributes(""), depth: 0 });
         self.is_damaged |= root.is_none();
         root
     }
@@ -66,15 +71,15 @@ impl<'a> Xml<'a> {
 
     /// The next element directly inside `parent`. Once this gives `None`, `parent` is over and
     /// must not be asked about again.
-    #[inline]
+    #[inline(always)]
     pub fn child(&mut self, parent: &Tag<'a>) -> Option<Tag<'a>> {
         while self.depth >= parent.depth {
             let is_direct = self.depth == parent.depth;
-            if let Token::Start { inside, is_empty } = self.token()?
+            if let Token::Start(inside) = self.token()?
                 && is_direct
                 && self.is_shallow()
             {
-                return Some(self.tag(inside, is_empty));
+                return Some(self.tag(inside));
             }
         }
         None
@@ -83,23 +88,24 @@ impl<'a> Xml<'a> {
     /// The next element at any depth inside `parent`.
     pub fn descendant(&mut self, parent: &Tag<'a>) -> Option<Tag<'a>> {
         while self.depth >= parent.depth {
-            if let Token::Start { inside, is_empty } = self.token()?
+            if let Token::Start(inside) = self.token()?
                 && self.is_shallow()
             {
-                return Some(self.tag(inside, is_empty));
+                return Some(self.tag(inside));
             }
         }
         None
     }
 
     /// The next element or text directly inside `parent`.
+    #[inline]
     pub fn node(&mut self, parent: &Tag<'a>) -> Option<Node<'a>> {
         while self.depth >= parent.depth {
             let is_direct = self.depth == parent.depth;
             match self.token()? {
                 _ if !is_direct => {}
-                Token::Start { inside, is_empty } if self.is_shallow() => {
-                    return Some(Node::Tag(self.tag(inside, is_empty)));
+                Token::Start(inside) if self.is_shallow() => {
+                    return Some(Node::Tag(self.tag(inside)));
                 }
                 Token::Text(text) => return Some(Node::Text(unescape(text))),
                 Token::Verbatim(text) => return Some(Node::Text(text.into())),
@@ -132,8 +138,7 @@ impl<'a> Xml<'a> {
             let colon = if element.prefix.is_empty() { "" } else { ":" };
             let close = ["</", element.prefix, colon, element.name].concat();
             let rest = &self.text.as_bytes()[self.at..];
-            let is_whole_name =
-                |&at: &usize| rest.get(at + close.len()).is_some_and(|&b| b == b'>' || b <= b' ');
+            let is_whole_name = |&at: &usize| ends_name(rest, at + close.len());
             self.at += memmem::find_iter(rest, &close).find(is_whole_name).unwrap_or(rest.len());
             inside.text = &self.text[..self.at];
         }
@@ -146,21 +151,16 @@ impl<'a> Xml<'a> {
         self.depth <= MAX_MARKUP_DEPTH
     }
 
-    #[inline]
-    fn tag(&self, inside: &'a str, is_empty: bool) -> Tag<'a> {
-        let (mut local, mut end) = (0, inside.len());
-        for (index, byte) in inside.bytes().enumerate() {
-            if byte <= b' ' {
-                end = index;
-                break;
-            } else if byte == b':' {
-                local = index + 1;
-            }
-        }
+    #[inline(always)]
+    fn tag(&self, inside: Range<usize>) -> Tag<'a> {
+        let bytes = self.text.as_bytes();
+        let (local, end) = scan::name(&bytes[inside.start..], inside.len());
+        let is_empty = bytes[inside.end] == b'/';
+        let (name, attributes) = self.text[inside].split_at(end);
         Tag {
-            name: &inside[local..end],
-            prefix: &inside[..local.saturating_sub(1)],
-            attributes: &inside[end..],
+            name: &name[local..],
+            prefix: &name[..local.saturating_sub(1)],
+            attributes: Attributes(attributes),
             depth: if is_empty { u32::MAX } else { self.depth },
         }
     }
@@ -170,13 +170,13 @@ impl<'a> Xml<'a> {
         let (bytes, start) = (self.text.as_bytes(), self.at);
         let Some(&[first, second]) = bytes.get(start..start + 2) else { return self.finish() };
         if first != b'<' {
-            self.at = memchr(b'<', &bytes[start..]).map_or(bytes.len(), |len| start + len);
+            self.at = scan::find(b'<', &bytes[start..]).map_or(bytes.len(), |len| start + len);
             return Some(Token::Text(&self.text[start..self.at]));
         }
         if matches!(second, b'!' | b'?') {
             return self.declaration();
         }
-        let Some(mut end) = memchr(b'>', &bytes[start..]).map(|len| start + len) else {
+        let Some(mut end) = scan::find(b'>', &bytes[start..]).map(|len| start + len) else {
             return self.finish();
         };
         if second == b'/' {
@@ -190,7 +190,7 @@ impl<'a> Xml<'a> {
         self.at = end + 1;
         let is_empty = bytes[end - 1] == b'/';
         self.depth += u32::from(!is_empty);
-        Some(Token::Start { inside: &self.text[start + 1..end - usize::from(is_empty)], is_empty })
+        Some(Token::Start(start + 1..end - usize::from(is_empty)))
     }
 
     /// Reads a comment, a processing instruction, a declaration or a CDATA section.
@@ -218,6 +218,10 @@ impl<'a> Xml<'a> {
     }
 }
 
+fn ends_name(bytes: &[u8], at: usize) -> bool {
+    bytes.get(at).is_some_and(|&byte| byte == b'>' || byte <= b' ')
+}
+
 /// The first `>` outside quotes, unless another tag starts before it.
 fn end_of_tag(bytes: &[u8], start: usize) -> Option<usize> {
     let mut quote = None;
@@ -231,71 +235,4 @@ fn end_of_tag(bytes: &[u8], start: usize) -> Option<usize> {
         }
     }
     None
-}
-
-impl<'a> Tag<'a> {
-    /// Each attribute's prefix, local name and value as written.
-    #[inline]
-    pub fn attributes(&self) -> impl Iterator<Item = (&'a str, &'a str, &'a str)> + use<'a> {
-        let mut rest = self.attributes;
-        std::iter::from_fn(move || {
-            let bytes = rest.as_bytes();
-            let open = bytes.iter().position(|&byte| byte == b'"' || byte == b'\'')?;
-            let len = bytes[open + 1..].iter().position(|&byte| byte == bytes[open])?;
-            let name = rest[..open].trim_ascii().strip_suffix('=')?.trim_ascii_end();
-            let value = &rest[open + 1..open + 1 + len];
-            rest = &rest[open + len + 2..];
-            Some(match name.bytes().position(|byte| byte == b':') {
-                Some(colon) => (&name[..colon], &name[colon + 1..], value),
-                None => ("", name, value),
-            })
-        })
-    }
-
-    /// The value, as written, of the attribute with this local name.
-    #[inline]
-    pub fn raw(&self, name: &str) -> Option<&'a str> {
-        self.attributes().find(|attribute| attribute.1 == name).map(|attribute| attribute.2)
-    }
-
-    /// The value of the attribute with this local name.
-    pub fn attribute(&self, name: &str) -> Option<Cow<'a, str>> {
-        self.raw(name).map(unescape)
-    }
-
-    /// The value of the attribute with this local name, as a number.
-    pub fn number<T: std::str::FromStr>(&self, name: &str) -> Option<T> {
-        self.raw(name)?.trim_ascii().parse().ok()
-    }
-}
-
-/// Expands character references and the five predefined entities.
-pub(crate) fn unescape(text: &str) -> Cow<'_, str> {
-    const LONGEST_REFERENCE: usize = 12;
-    let Some(first) = memchr(b'&', text.as_bytes()) else { return text.into() };
-    let mut plain = String::with_capacity(text.len());
-    plain.push_str(&text[..first]);
-    for piece in text[first + 1..].split('&') {
-        let end = piece.bytes().take(LONGEST_REFERENCE).position(|byte| byte == b';');
-        let (c, rest) = end
-            .and_then(|end| Some((reference(&piece[..end])?, &piece[end + 1..])))
-            .unwrap_or(('&', piece));
-        plain.push(c);
-        plain.push_str(rest);
-    }
-    plain.into()
-}
-
-fn reference(name: &str) -> Option<char> {
-    match name {
-        "amp" => Some('&'),
-        "lt" => Some('<'),
-        "gt" => Some('>'),
-        "quot" => Some('"'),
-        "apos" => Some('\''),
-        _ => char::from_u32(match name.strip_prefix("#x") {
-            Some(hex) => u32::from_str_radix(hex, 16).ok()?,
-            None => name.strip_prefix('#')?.parse().ok()?,
-        }),
-    }
 }
