@@ -35,6 +35,8 @@ pub(super) struct Division<'a> {
     qualifier: &'a str,
     /// Its number or letter, which an only schedule lacks.
     pub id: &'a str,
+    /// The part that an annex names as its own, as in "Part B - Annex 1".
+    pub part: Option<&'a str>,
 }
 
 impl<'a> Division<'a> {
@@ -57,7 +59,15 @@ impl<'a> Division<'a> {
             _ => !is_article && is_qualifier(qualifier),
         };
         let qualifier = if is_article { "" } else { qualifier };
-        (is_named && is_title(title)).then_some(Self { rank, name, qualifier, id })
+        if rank == Rank::Part
+            && is_named
+            && let Some(annex) = Self::parse(title.trim_start_matches(['-', '–', '—', ':', ' ']))
+            && annex.rank == Rank::Annex
+            && !annex.id.is_empty()
+        {
+            return Some(Self { part: Some(id), ..annex });
+        }
+        (is_named && is_title(title)).then_some(Self { rank, name, qualifier, id, part: None })
     }
 
     pub fn kind(&self) -> ClauseKind {
@@ -69,7 +79,7 @@ impl<'a> Division<'a> {
     }
 
     pub fn is_same(&self, other: &Self) -> bool {
-        self.name == other.name
+        (self.name, self.part) == (other.name, other.part)
             && self.id.eq_ignore_ascii_case(other.id)
             && self.qualifier.eq_ignore_ascii_case(other.qualifier)
     }
@@ -85,7 +95,7 @@ pub(super) fn capitalise(word: &str) -> String {
     let mut is_start = true;
     let recase = |c: char| match std::mem::replace(&mut is_start, c == '-') {
         true => c,
-        false => c.to_ascii_lowercase(),
+        false => c.to_lowercase().next().unwrap_or(c),
     };
     word.chars().map(recase).collect()
 }

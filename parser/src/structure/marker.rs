@@ -164,8 +164,14 @@ impl<'a> Marker<'a> {
 }
 
 fn split_keyword(text: &str) -> (Keyword, &str, &str) {
-    const KEYWORDS: [(&str, Keyword); 7] = [
+    const KEYWORDS: [(&str, Keyword); 13] = [
         ("article", Keyword::Article),
+        ("art.", Keyword::Article),
+        ("artikel", Keyword::Article),
+        ("articolo", Keyword::Article),
+        ("artículo", Keyword::Article),
+        ("artigo", Keyword::Article),
+        ("cláusula", Keyword::Section),
         ("chapter", Keyword::Article),
         ("section", Keyword::Section),
         ("clause", Keyword::Section),
@@ -177,7 +183,7 @@ fn split_keyword(text: &str) -> (Keyword, &str, &str) {
     if text.starts_with(['A', 'C', 'S', 'P', '§']) {
         for (name, keyword) in KEYWORDS {
             if let Some((word, rest)) = text.split_at_checked(name.len())
-                && word.eq_ignore_ascii_case(name)
+                && is_spelt(word, name)
                 && (name == "§" || rest.starts_with(char::is_whitespace))
                 && rest.len() - rest.trim_start().len() <= MAX_GAP
             {
@@ -186,6 +192,10 @@ fn split_keyword(text: &str) -> (Keyword, &str, &str) {
         }
     }
     (Keyword::None, "", text)
+}
+
+fn is_spelt(word: &str, name: &str) -> bool {
+    word.eq_ignore_ascii_case(name) || !name.is_ascii() && word.to_lowercase() == name
 }
 
 /// Splits off a run of digits or of letters, unless it is too long to be a number.
@@ -255,7 +265,7 @@ pub(super) fn bullet_len(text: &str) -> Option<usize> {
         '•' | '◦' | '▪' | '■' | '‣' | '➢' | '○' | '●' | '·' | '-' | '–' | '*' => {
             is_spaced
         }
-        'o' => text.starts_with("o\t"),
+        'o' => text.starts_with("o\t") || text.starts_with("o  "),
         _ => false,
     };
     (is_bullet && !chars.as_str().trim_start().starts_with(bullet)).then_some(bullet.len_utf8())

@@ -84,6 +84,7 @@ pub(crate) fn apply(draft: &mut Draft) {
         }
     }
     contents::find(&mut items);
+    flatten_layout_rows(&mut items);
     let (nodes, holders) = find_clauses(&mut items, draft);
     for item in &items {
         let paragraph = &mut paragraphs[item.index];
@@ -143,7 +144,8 @@ fn find_clauses(items: &mut [Item<'_>], draft: &Draft) -> (Vec<tree::Node>, Vec<
             }
         } else {
             let marker = find_number(&mut item, &items[index..], &tree, draft);
-            let is_inferred = judge_heading(&mut item, marker.is_some(), draft);
+            let is_inferred = !(marker.is_none() && ends_capitals(&item, tree.previous))
+                && judge_heading(&mut item, marker.is_some(), draft);
             if let Some(marker) = marker {
                 tree.add_clause(&item, marker, || later_numbers().next());
             } else if ends_clauses(&item, || {
@@ -161,6 +163,24 @@ fn find_clauses(items: &mut [Item<'_>], draft: &Draft) -> (Vec<tree::Node>, Vec<
         (items[index], tree.previous) = (item, Some(item));
     }
     (tree.nodes, holders)
+}
+
+/// A row that holds only a number such as `(a)` or `7.2` and its text merely sets them side by side,
+/// as filings do, so the two count as standing in no table.
+fn flatten_layout_rows(items: &mut [Item<'_>]) {
+    let row = |item: &Item<'_>| item.cell.map(|cell| (cell.table, cell.row));
+    for row in items.chunk_by_mut(|a, b| a.cell.is_some() && row(a) == row(b)) {
+        if let [first, second, rest @ ..] = &*row
+            && first.cell != second.cell
+            && rest.iter().all(|item| item.cell == second.cell)
+            && second.text.contains(char::is_alphabetic)
+            && Marker::parse(first.text).is_some_and(|marker| {
+                marker.len == first.text.len() && (marker.is_bracketed() || marker.is_compound())
+            })
+        {
+            row.iter_mut().for_each(|item| item.cell = None);
+        }
+    }
 }
 
 /// A cell that names a schedule beside other cells refers to it.
@@ -186,13 +206,26 @@ fn find_number<'a>(
     marker
 }
 
+/// Whether `item` is the end of a sentence in capitals, which a page break has cut off.
+fn ends_capitals(item: &Item<'_>, previous: Option<Item<'_>>) -> bool {
+    wording::ends_sentence(item.text)
+        && previous.is_some_and(|previous| {
+            previous.text.len() > wording::MAX_HEADING_LEN
+                && previous.text.ends_with(char::is_uppercase)
+                && wording::is_capitals(previous.body())
+        })
+}
+
 /// Corrects the item's role, and says whether it was made a heading. Contracts often set whole
 /// clauses in heading styles, and headings in none.
 fn judge_heading(item: &mut Item<'_>, is_numbered: bool, draft: &Draft) -> bool {
     let body = item.body();
     let is_caption = wording::is_caption(body);
     if item.layout.role == Role::Heading {
-        let is_prose = body.len() > wording::MAX_HEADING_LEN || is_numbered && !body.is_empty();
+        let is_prose = body.len() > wording::MAX_HEADING_LEN
+            || is_numbered && !body.is_empty()
+            || body.starts_with(char::is_lowercase)
+                && !item.is_all(Style::BOLD | Style::CAPS, draft);
         if !is_caption && is_prose {
             item.layout.role = Role::Text;
         }
@@ -214,12 +247,13 @@ fn judge_heading(item: &mut Item<'_>, is_numbered: bool, draft: &Draft) -> bool 
 /// Whether an unnumbered paragraph ends all clauses: it starts the signatures, or is a heading
 /// after which the numbers do not go on.
 fn ends_clauses(item: &Item<'_>, numbers_go_on: impl Fn() -> bool) -> bool {
-    const SIGNING: [&str; 6] = [
+    const SIGNING: [&str; 7] = [
         "in witness",
         "as witness",
         "executed as a deed",
         "signed for and on behalf",
         "[signature page",
+        "signature page",
         "this agreement has been entered into",
     ];
     let starts_with =

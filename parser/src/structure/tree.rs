@@ -28,6 +28,18 @@ struct Open<'a> {
     is_absolute: bool,
     indent: u8,
     is_in_table: bool,
+    is_heading: bool,
+}
+
+impl Open<'_> {
+    /// Whether it is an article, or a heading such as "II." or "B.", which holds plain numbers.
+    fn is_caption(&self) -> bool {
+        let format = self.reading.map(|reading| reading.format);
+        self.marker.keyword == Keyword::Article
+            || !self.marker.is_bracketed()
+                && (format == Some(NumberFormat::UpperRoman)
+                    || format == Some(NumberFormat::UpperLetter) && self.is_heading)
+    }
 }
 
 #[derive(Default)]
@@ -55,7 +67,11 @@ impl<'a> Tree<'a> {
 
     /// The number of the last clause that is cited by its number alone.
     pub fn last_major(&self) -> Path {
-        let mut majors = self.open.iter().filter(|open| open.is_absolute && open.marker.is_major());
+        let is_roman_heading = |open: &Open<'_>| {
+            open.is_heading && open.reading.is_some_and(|r| r.format == NumberFormat::UpperRoman)
+        };
+        let is_major = |open: &Open<'_>| open.marker.is_major() || is_roman_heading(open);
+        let mut majors = self.open.iter().filter(|open| open.is_absolute && is_major(open));
         majors.next_back().map(|open| open.marker.path).unwrap_or_default()
     }
 
@@ -85,8 +101,9 @@ impl<'a> Tree<'a> {
         let same = open.iter().rposition(|(_, open)| open.name == division.name);
         // Annex D1 belongs to Part D.
         let owner = open.iter().rposition(|(_, open)| {
-            open.rank == Rank::Part
-                && division.id.strip_prefix(open.id).is_some_and(|rest| !rest.is_empty())
+            let is_prefixed =
+                division.id.strip_prefix(open.id).is_some_and(|rest| !rest.is_empty());
+            open.rank == Rank::Part && division.part.map_or(is_prefixed, |part| part == open.id)
         });
         let keep = match (division.rank, same) {
             (Rank::Part, Some(same)) if same + 1 == open.len() || !division.is_first() => same,
@@ -129,7 +146,7 @@ impl<'a> Tree<'a> {
             None => true,
             Some(_) if marker.is_compound() => true,
             // Sections that count on through all articles need no article.
-            Some(outer) if outer.marker.keyword == Keyword::Article && marker.is_major() => sibling
+            Some(outer) if outer.is_caption() && outer.is_absolute && marker.is_major() => sibling
                 .map_or(marker.path != Path::of(1) || outer.marker.path == Path::of(1), |s| {
                     s.is_absolute
                 }),
@@ -137,7 +154,16 @@ impl<'a> Tree<'a> {
         };
         let node = self.add_node(ClauseKind::Numbered, self.label(item, &marker, is_absolute));
         let (indent, is_in_table) = (item.layout.indent, item.cell.is_some());
-        self.open.push(Open { node, marker, reading, is_absolute, indent, is_in_table });
+        let is_heading = item.layout.role == Role::Heading;
+        self.open.push(Open {
+            node,
+            marker,
+            reading,
+            is_absolute,
+            indent,
+            is_in_table,
+            is_heading,
+        });
         self.depth += 1;
     }
 
@@ -238,12 +264,7 @@ impl<'a> Tree<'a> {
     /// Where a plain number goes that follows no other: it starts a list inside a clause, or
     /// else a top-level clause.
     fn depth_of_major(&self, item: &Item<'_>, marker: &Marker<'_>, is_first: bool) -> usize {
-        let is_caption = |open: &&Open<'_>| {
-            open.marker.keyword == Keyword::Article
-                || open.reading.is_some_and(|r| r.format == NumberFormat::UpperRoman)
-                    && !open.marker.is_bracketed()
-        };
-        let top = self.open.iter().take(1).filter(is_caption).count();
+        let top = self.open.iter().take_while(|open| open.is_caption()).count();
         let inner = self.open[..self.depth].last();
         let in_major = self.open[..self.depth].iter().rposition(|open| open.marker.is_major());
         match (inner, in_major) {
@@ -320,7 +341,9 @@ impl<'a> Tree<'a> {
         let is_unfinished =
             !wording::ends_sentence(previous.text) && !wording::ends_item(previous.text);
         let is_bullet = item.number_len > 0;
-        if previous.text.ends_with(':') || is_bullet || is_unfinished && previous.number_len > 0 {
+        let is_opening =
+            is_unfinished || previous.layout.role == Role::Heading || previous.body().is_empty();
+        if previous.text.ends_with(':') || is_bullet || is_opening && previous.number_len > 0 {
             return;
         }
         if item.cell.is_some() && !self.open[self.depth - 1].is_in_table {
@@ -337,7 +360,8 @@ impl<'a> Tree<'a> {
             let is_left =
                 |pair: &[Open<'_>]| pair[1].indent > indent && pair[1].indent > pair[0].indent;
             self.depth -= held.windows(2).rev().take_while(|pair| is_left(pair)).count();
-        } else if major < self.depth && previous.number_len > 0 {
+        } else if major < self.depth && previous.number_len > 0 && !held[self.depth - 1].is_heading
+        {
             // The closing words of a list belong to the clause that opened it.
             self.depth -= 1;
         }

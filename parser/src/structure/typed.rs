@@ -6,6 +6,7 @@ use crate::numbering::NumberFormat;
 
 /// How far to look for the number after a doubtful one, in paragraphs.
 const LOOK_AHEAD: usize = 12;
+const DASHES: [char; 3] = ['-', '–', '—'];
 
 /// The typed number of `items[0]`. `last` is the number of the clause before it.
 pub(super) fn number<'a>(
@@ -63,6 +64,13 @@ pub(super) fn number<'a>(
         }
         (_, Punctuation::Dot) if marker.is_decimal() => true,
         (_, Punctuation::Dot) => is_tabbed || !is_initial(&marker, body),
+        // "IV - INDEMNITY".
+        (_, Punctuation::None) if body.starts_with(DASHES) => {
+            let title = body.trim_start_matches(DASHES).trim_start();
+            let is_heading =
+                wording::is_caption(title) && (wording::is_capitals(title) || is_bold());
+            is_heading && is_next && !marker.core.starts_with(char::is_lowercase)
+        }
         (_, Punctuation::None) if !marker.suffix.is_empty() => is_sentence || is_next,
         (_, Punctuation::None) if !marker.is_decimal() || !is_sentence => false,
         (_, Punctuation::None) => {
@@ -73,7 +81,14 @@ pub(super) fn number<'a>(
             !is_date && signs.iter().filter(|&&sign| sign).count() >= 2
         }
     };
-    is_number.then_some(marker)
+    // The colon or dash between a number and its heading goes with the number.
+    let is_parted = marker.keyword != Keyword::None || marker.punctuation == Punctuation::None;
+    let title = body
+        .strip_prefix(':')
+        .or(body.strip_prefix(DASHES))
+        .filter(|title| is_parted && !is_tabbed && wording::starts_sentence(title.trim_start()));
+    let len = title.map_or(marker.len, |title| item.text.len() - title.len());
+    is_number.then_some(Marker { len, ..marker })
 }
 
 /// Whether `text` starts with a capitalised word, as in `1.Definitions` but not `3.5G`.
