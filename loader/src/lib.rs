@@ -59,6 +59,10 @@ mod walk;
 mod watch;
 mod write;
 
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;
+
 pub use contents::{Contents, Reservation};
 pub use entry::{Entry, Kind, Listing, Stamp, Volume};
 pub use error::{Error, ErrorKind, Result};

@@ -65,7 +65,7 @@ impl Loader {
             .map(Self::new)
     }
 
-    fn new(core: Arc<Core>) -> Self {
+    pub(crate) fn new(core: Arc<Core>) -> Self {
         Self { _closer: Arc::new(Closer(core.clone())), core }
     }
 

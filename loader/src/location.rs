@@ -84,10 +84,7 @@ impl Location {
     /// The same place, whatever the working directory. Touches no disk or network.
     pub fn absolute(&self) -> Self {
         match self {
-            Self::Path(path) => {
-                let full = std::path::absolute(path).unwrap_or_else(|_| path.clone());
-                Self::Path(full.components().collect())
-            }
+            Self::Path(path) => Self::Path(crate::os::absolute(path).components().collect()),
             Self::Smb(_) => self.clone(),
         }
     }

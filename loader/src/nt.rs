@@ -59,6 +59,11 @@ impl Records {
         }
     }
 
+    #[cfg(feature = "smb")]
+    pub(crate) fn is_empty(&self) -> bool {
+        self.entries.is_empty()
+    }
+
     pub(crate) fn finish(self, volume: Volume) -> Listing {
         Listing { identity: self.identity, ..Listing::new(self.entries, volume) }
     }
@@ -86,11 +91,11 @@ fn record(bytes: &[u8], layout: Layout) -> Option<(Entry, usize)> {
 }
 
 #[cfg(test)]
-pub(crate) mod tests {
+mod tests {
     use super::*;
 
     /// One record, in the layout that has an ID at 72 and the name at 80.
-    pub(crate) fn encode(name: &str, size: u64, attributes: u32, tag: u32) -> Vec<u8> {
+    fn encode(name: &str, size: u64, attributes: u32, tag: u32) -> Vec<u8> {
         let name: Vec<u8> = name.encode_utf16().flat_map(u16::to_le_bytes).collect();
         let mut record = vec![0; 80];
         record[40..48].copy_from_slice(&size.to_le_bytes());

@@ -19,7 +19,7 @@ impl Location {
 fn behind(path: &Path) -> Option<Share> {
     use std::path::{Component, Prefix};
 
-    let full = std::path::absolute(path).ok()?;
+    let full = crate::os::absolute(path);
     let mut parts = full.components();
     let Component::Prefix(prefix) = parts.next()? else { return None };
     let top = match prefix.kind() {

@@ -181,15 +181,17 @@ pub(crate) fn is_staging_name(name: &str) -> bool {
 fn put(core: &Core, call: &Arc<Call>, mut write: Write) -> Result<u64> {
     named(&write.path)?;
     let (path, source) = (write.path.as_str(), &mut *write.source);
-    let staging = (write.mode != WriteMode::New).then(|| staging_name(path));
     let replace = write.mode == WriteMode::Replace;
-    let put = Put { path, staging: staging.as_deref(), replace, modified: write.modified };
     // Whether an attempt lost the link, so that nobody knows how far it got.
     let mut in_doubt = false;
+    let mut staging: Option<String> = None;
     let length = core.retry(call, || {
-        if let Some(staging) = put.staging.filter(|_| in_doubt) {
-            let _ = core.route.remove(call, staging);
+        if let Some(stale) = staging.as_ref().filter(|_| in_doubt) {
+            let _ = core.route.remove(call, stale);
         }
+        // A server that has not noticed the loss may still hold the last name open.
+        staging = (write.mode != WriteMode::New).then(|| staging_name(path));
+        let put = Put { path, staging: staging.as_deref(), replace, modified: write.modified };
         let result = put_with_folders(core, call, &put, source);
         match result.as_ref().map_err(Error::kind) {
             Err(ErrorKind::Unreachable) => in_doubt = true,

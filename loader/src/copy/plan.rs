@@ -85,6 +85,15 @@ fn find<'a>(listing: &'a Listing, name: &str) -> Option<&'a Entry> {
         .get(listing.entries.binary_search_by(|entry| entry.name.as_str().cmp(name)).ok()?)
 }
 
+/// Whether a folder called `name` would be a file, or a link that may lead out of the destination.
+fn is_diverted(there: Option<&Listing>, name: &str) -> bool {
+    let Some(there) = there else { return false };
+    let is_alias = |entry: &Entry| {
+        entry.kind == Kind::Link && entry.name.to_lowercase() == name.to_lowercase()
+    };
+    find(there, name).map_or_else(|| there.entries.iter().any(is_alias), |e| e.kind != Kind::Folder)
+}
+
 fn unless_missing(listing: Result<Listing>) -> Result<Option<Listing>> {
     match listing {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
@@ -162,6 +171,10 @@ pub(super) fn survey(from: &Loader, to: &Loader, mut found: impl FnMut(Work)) ->
                     match entry.kind {
                         Kind::File => work.add(path.clone(), path, entry, there.as_ref()),
                         Kind::Folder if inner.as_ref() == Some(&path) => {}
+                        Kind::Folder if is_diverted(there.as_ref(), &entry.name) => {
+                            let cause = "a file or link in the destination has its name";
+                            work.leave_out(path, Error::new(ErrorKind::AlreadyExists, cause));
+                        }
                         Kind::Folder => {
                             awaited += 1;
                             ask(

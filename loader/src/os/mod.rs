@@ -12,7 +12,7 @@ use std::{
     io::{self, Write as _},
     ops::Range,
     path::{Path, PathBuf},
-    sync::{Arc, Mutex},
+    sync::{Arc, Mutex, OnceLock},
     time::{Duration, Instant, SystemTime},
 };
 
@@ -35,7 +35,9 @@ const MIN_GROWTH: usize = 64 << 10;
 const SPARE_DESCRIPTORS: usize = 64;
 
 pub(crate) struct Os {
-    root: PathBuf,
+    given: PathBuf,
+    /// Worked out on an I/O thread, since that can take a look at the disk.
+    root: OnceLock<PathBuf>,
     pace: Mutex<Pace>,
 }
 
@@ -65,15 +67,20 @@ pub(crate) fn classify(error: &io::Error) -> ErrorKind {
     })
 }
 
+/// `path` whatever the working directory, from its text alone.
+pub(crate) fn absolute(path: &Path) -> PathBuf {
+    system::absolute(path).unwrap_or_else(|_| path.into())
+}
+
 impl Os {
     pub(crate) fn new(root: &Path) -> Self {
         // Listings and reads each get the full width.
         let limit = system::descriptor_limit().saturating_sub(SPARE_DESCRIPTORS + CLICK_WIDTH) / 2;
-        Self { root: system::root(root), pace: Mutex::new(Pace::new(limit)) }
+        Self { given: absolute(root), root: OnceLock::new(), pace: Mutex::new(Pace::new(limit)) }
     }
 
     fn full(&self, path: &str) -> PathBuf {
-        names::under(&self.root, path)
+        names::under(self.root.get_or_init(|| system::root(&self.given)), path)
     }
 
     fn open_file(&self, path: &str) -> Result<File> {
@@ -139,7 +146,7 @@ impl Route for Os {
     }
 
     fn is_up(&self) -> bool {
-        !fs::read_dir(&self.root).is_err_and(|error| classify(&error) == ErrorKind::Unreachable)
+        !fs::read_dir(self.full("")).is_err_and(|error| classify(&error) == ErrorKind::Unreachable)
     }
 
     fn width(&self) -> usize {
@@ -176,7 +183,9 @@ impl Route for Os {
 
     fn put(&self, call: &Arc<Call>, put: &Put<'_>, source: &mut dyn Source) -> Result<u64> {
         let (target, first) = (self.full(put.path), self.full(put.staging.unwrap_or(put.path)));
+        let began = Instant::now();
         let mut file = system::create(&first, put.replace.then_some(&target))?;
+        lock(&self.pace).opened(began.elapsed());
         let result = fill(call, &mut file, put, source).and_then(|length| {
             drop(file);
             match put.staging {

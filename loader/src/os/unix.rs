@@ -34,8 +34,12 @@ pub(super) fn descriptor_limit() -> usize {
     limit.and_then(|limit| limit.try_into().ok()).unwrap_or(usize::MAX)
 }
 
-pub(super) fn root(path: &Path) -> PathBuf {
-    std::path::absolute(path).unwrap_or_else(|_| path.into())
+pub(super) fn absolute(path: &Path) -> io::Result<PathBuf> {
+    std::path::absolute(path)
+}
+
+pub(super) fn root(full: &Path) -> PathBuf {
+    full.into()
 }
 
 /// Opens for reading, without waiting for a pipe's writer.

@@ -11,6 +11,7 @@ use std::{
     },
     path::{Component, Path, PathBuf, Prefix},
     ptr::null_mut,
+    slice,
     time::{Duration, Instant},
 };
 
@@ -68,19 +69,43 @@ pub(super) fn descriptor_limit() -> usize {
     usize::MAX
 }
 
-/// The verbatim form of `path`, under which long paths, trailing dots and names such as `aux`
-/// are taken as they are. It is worked out from the text, so no server is asked.
-pub(super) fn root(path: &Path) -> PathBuf {
-    let Ok(full) = std::path::absolute(path) else { return path.into() };
+/// Makes `path` absolute and keeps the dots and spaces that end its names, which Windows drops.
+pub(super) fn absolute(path: &Path) -> io::Result<PathBuf> {
+    let is_name = |part: &Component<'_>| matches!(part, Component::Normal(_));
+    let start: PathBuf = path.components().take_while(|part| !is_name(part)).collect();
+    let mut full =
+        std::path::absolute(if start == Path::new("") { ".".as_ref() } else { &*start })?;
+    for part in path.components().skip_while(|part| !is_name(part)) {
+        match part {
+            Component::ParentDir => _ = full.pop(),
+            part => full.push(part),
+        }
+    }
+    Ok(full)
+}
+
+/// The folder to open for `full`: `Acme Inc.` if there is one, and otherwise `Acme Inc`, which is
+/// what any other program would open.
+pub(super) fn root(full: &Path) -> PathBuf {
+    let exact = verbatim(full);
+    match std::path::absolute(full).map(|usual| verbatim(&usual)) {
+        Ok(usual) if usual != exact && !exact.exists() && usual.exists() => usual,
+        _ => exact,
+    }
+}
+
+/// The form of `full` under which long paths, trailing dots and names such as `aux` are taken as
+/// they are. It is worked out from the text, so no server is asked.
+fn verbatim(full: &Path) -> PathBuf {
     let mut parts = full.components();
-    let Some(Component::Prefix(prefix)) = parts.next() else { return full };
+    let Some(Component::Prefix(prefix)) = parts.next() else { return full.into() };
     let mut verbatim = OsString::from(r"\\?\");
     match prefix.kind() {
         Prefix::Disk(_) => verbatim.push(prefix.as_os_str()),
         Prefix::UNC(server, share) => {
             verbatim.extend([r"UNC\".as_ref(), server, r"\".as_ref(), share])
         }
-        _ => return full,
+        _ => return full.into(),
     }
     verbatim.push(r"\");
     let mut verbatim = PathBuf::from(verbatim);
@@ -155,11 +180,11 @@ pub(super) fn list(path: &Path, opened: impl FnOnce(Duration)) -> Result<Listing
         loop {
             // SAFETY: the buffer is plain integers.
             match unsafe { query(&folder, class, &mut buffer[..]) } {
-                // SAFETY: the buffer is `BUFFER` initialised bytes.
-                Ok(()) => records.add(
-                    unsafe { std::slice::from_raw_parts(buffer.as_ptr().cast(), BUFFER) },
-                    layout,
-                )?,
+                Ok(()) => {
+                    // SAFETY: the buffer is `BUFFER` initialised bytes.
+                    let bytes = unsafe { slice::from_raw_parts(buffer.as_ptr().cast(), BUFFER) };
+                    records.add(bytes, layout)?;
+                }
                 Err(error) => match error.raw_os_error().unwrap_or(0) as u32 {
                     code::ERROR_NO_MORE_FILES | code::ERROR_FILE_NOT_FOUND => {
                         return Ok(Some(records));
@@ -248,8 +273,10 @@ mod tests {
 
     #[test]
     fn roots_become_verbatim_without_asking_a_server() {
-        let check =
-            |path: &str, verbatim: &str| assert_eq!(root(path.as_ref()).as_os_str(), verbatim);
+        let check = |path: &str, form: &str| {
+            assert_eq!(verbatim(&absolute(path.as_ref()).unwrap()).as_os_str(), form);
+        };
+        check(r"Z:\Acme Inc.\Drafts ", r"\\?\Z:\Acme Inc.\Drafts ");
         check(r"Z:\Clients/x\..\Acme", r"\\?\Z:\Clients\Acme");
         check(r"Z:\", r"\\?\Z:\");
         check(r"\\files\matters\Acme", r"\\?\UNC\files\matters\Acme");

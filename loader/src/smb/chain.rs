@@ -1,7 +1,8 @@
 //! Sends chains of requests in as few frames as the server will take.
 //!
-//! Windows fails a chain with INTERNAL_ERROR when a request before the last has to wait. Chains
-//! are then sent with their CLOSE apart, and if that fails too, one request at a time.
+//! Windows fails a chain with INTERNAL_ERROR when a request before the last has to wait. Chains of
+//! that kind are then cut after each request that may wait, and if that fails too, sent one
+//! request at a time.
 
 use std::sync::{
     Arc,
@@ -12,19 +13,49 @@ use super::{
     exchange::{Answer, Grant, Slot, Subject},
     gate::Demand,
     pipe::Pipe,
-    wire::{Command, reply::Reply, request::Request, status},
+    wire::{CREDIT, Command, reply::Reply, request::Request, status},
 };
 use crate::{Error, ErrorKind, Result, call::Call, names};
 
 const WHOLE: u8 = 0;
-const CLOSE_APART: u8 = 1;
+const WAITERS_LAST: u8 = 1;
 const SINGLY: u8 = 2;
 /// Every name is sent with a 16-bit length.
 const MAX_NAME: usize = 32_000;
 
-/// How far chains are split, for those that change nothing and those that do.
+/// What a chain is for. A server that must wait to read may well list without waiting.
+#[derive(Clone, Copy)]
+enum Purpose {
+    Read,
+    List,
+    Write,
+    Other,
+}
+
+impl Purpose {
+    fn of(chain: &[Request<'_>]) -> Self {
+        let purpose = |request: &Request<'_>| match request.command {
+            Command::Read => Some(Self::Read),
+            Command::QueryDirectory => Some(Self::List),
+            Command::Write | Command::Flush => Some(Self::Write),
+            _ => None,
+        };
+        chain.iter().find_map(purpose).unwrap_or(Self::Other)
+    }
+
+    /// How many of `chain` there are up to the first that may wait, and with it.
+    fn through_waiter(self, chain: &[Request<'_>]) -> usize {
+        let may_wait = |request: &Request<'_>| match self {
+            Self::Write => matches!(request.command, Command::Write | Command::Flush),
+            _ => request.command != Command::Create,
+        };
+        chain.iter().position(may_wait).map_or(chain.len(), |at| at + 1)
+    }
+}
+
+/// How far chains are split, by [`Purpose`].
 #[derive(Default)]
-pub(super) struct Chaining([AtomicU8; 2]);
+pub(super) struct Chaining([AtomicU8; 4]);
 
 /// One request's use of a pipe, about one name on its share.
 pub(super) struct Visit {
@@ -55,7 +86,15 @@ impl Visit {
     /// Waits for room for up to `bytes` of payload and `others` requests without any.
     pub(super) fn admit(&self, subject: &Subject, bytes: u64, others: u32) -> Result<Grant> {
         let lane = subject.open().map(|open| open.lane);
-        self.pipe.admit(&self.call, Demand { lane, bytes, credits: others })
+        self.pipe.admit(&self.call, Demand { lane, bytes, credits: others, exact: false })
+    }
+
+    /// Waits for room for requests that are already made.
+    fn admit_made(&self, subject: &Subject, part: &[Request<'_>]) -> Result<Grant> {
+        let (lane, bytes) = (subject.open().map(|open| open.lane), part.iter().map(|r| r.payload));
+        let bytes: u64 = bytes.sum();
+        let credits = cost(part) - bytes.div_ceil(CREDIT) as u32;
+        self.pipe.admit(&self.call, Demand { lane, bytes, credits, exact: true })
     }
 
     /// Sends one request with no payload, and does not wait.
@@ -75,35 +114,30 @@ impl Visit {
         subject: &Subject,
         chain: &[Request<'_>],
     ) -> Result<Answer> {
-        let changes = chain.iter().any(|r| matches!(r.command, Command::Write | Command::SetInfo));
-        let chaining = &self.pipe.chaining.0[usize::from(changes)];
+        let purpose = Purpose::of(chain);
+        let chaining = &self.pipe.chaining.0[purpose as usize];
         let (mut grant, mut subject, mut rest) = (Some(grant), subject.clone(), chain);
         let mut whole = Answer { replies: Vec::new(), open: None };
         while !rest.is_empty() {
-            let split = chaining.load(Relaxed);
-            let wanted = match rest {
-                _ if split >= SINGLY => &rest[..1],
-                [before @ .., last] if split == CLOSE_APART && last.command == Command::Close => {
-                    &rest[..before.len().max(1)]
-                }
-                _ => rest,
+            let safe = purpose.through_waiter(rest);
+            let wanted = match chaining.load(Relaxed) {
+                WHOLE => rest,
+                WAITERS_LAST => &rest[..safe],
+                _ => &rest[..1],
             };
-            let cost = |part: &[Request<'_>]| part.iter().map(Request::credits).sum::<u32>();
-            let grant = grant.take().map_or_else(|| self.admit(&subject, 0, cost(wanted)), Ok)?;
+            let grant = grant.take().map_or_else(|| self.admit_made(&subject, wanted), Ok)?;
             let count =
                 (2..=wanted.len()).rfind(|&n| cost(&wanted[..n]) <= grant.credits).unwrap_or(1);
             let answer = grant.send(&self.call, &subject, &rest[..count])?.wait(&self.call)?;
             if count > 1 && answer.replies.iter().any(broke_chain) {
-                let ends_in_close = rest[count - 1].command == Command::Close;
-                chaining.fetch_max(
-                    if split == WHOLE && ends_in_close { CLOSE_APART } else { SINGLY },
-                    Relaxed,
-                );
+                chaining.fetch_max(if count > safe { WAITERS_LAST } else { SINGLY }, Relaxed);
             }
             if subject.open().is_none() {
                 answer.reply(0)?.check().map_err(retry_if_chain_broke)?;
             }
-            rest = &rest[count..];
+            // A listing that has ended needs no more, and dropping its folder closes it.
+            let ended = answer.replies.iter().any(|reply| reply.status() == status::NO_MORE_FILES);
+            rest = if ended { &[] } else { &rest[count..] };
             whole.replies.extend(answer.replies);
             whole.open = answer.open;
             let Some(open) = &whole.open else { break };
@@ -117,6 +151,10 @@ impl Drop for Visit {
     fn drop(&mut self) {
         self.pipe.update(|gate| gate.end(&self.call));
     }
+}
+
+fn cost(chain: &[Request<'_>]) -> u32 {
+    chain.iter().map(Request::credits).sum()
 }
 
 fn broke_chain(reply: &Reply) -> bool {

@@ -13,6 +13,7 @@ use super::{
         Command, FileId, malformed,
         reply::Reply,
         request::{Envelope, Request},
+        status,
     },
 };
 use crate::{Result, call::Call, sync::lock};
@@ -74,15 +75,21 @@ impl Open {
     pub(super) fn is_open(&self) -> bool {
         !self.closed.load(SeqCst)
     }
-}
 
-impl Drop for Open {
-    fn drop(&mut self) {
-        let Some(pipe) = self.pipe.upgrade().filter(|_| self.is_open()) else { return };
+    /// Closes the file without waiting, even if the server has yet to answer a request about it.
+    pub(super) fn close(&self) {
+        let was_open = !self.closed.swap(true, SeqCst);
+        let Some(pipe) = self.pipe.upgrade().filter(|_| was_open) else { return };
         if self.unfinished.load(SeqCst) {
             pipe.chore(self.lane, Some(self.id), Request::delete());
         }
         pipe.chore(self.lane, Some(self.id), Request::close());
+    }
+}
+
+impl Drop for Open {
+    fn drop(&mut self) {
+        self.close();
     }
 }
 
@@ -192,6 +199,8 @@ impl Exchange {
         *place = Some(reply);
         let complete = self.requests.iter().all(|(_, _, reply)| reply.is_some());
         if let Some(flight) = self.flight.take_if(|_| complete) {
+            let mut replies = self.requests.iter().filter_map(|request| request.2.as_ref());
+            gate.note_load(replies.any(|reply| status::is_overload(reply.status())));
             gate.land(&flight, Some(self.crossed));
         }
         Ok(complete)

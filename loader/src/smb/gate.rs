@@ -18,6 +18,8 @@ const CLICK_HOLD: Duration = Duration::from_secs(2);
 const OVERHEAD: u64 = 512;
 /// The fewest exchanges at once that an overloaded server is cut down to.
 const MIN_EXCHANGES: usize = 4;
+/// After this many exchanges with no sign of overload, one more at once is tried.
+const RECOVERY: usize = 16;
 
 /// What an exchange needs.
 #[derive(Clone, Copy)]
@@ -28,6 +30,8 @@ pub(super) struct Demand {
     pub(super) bytes: u64,
     /// Credits for requests beside the payload.
     pub(super) credits: u32,
+    /// Whether the payload can no longer be cut.
+    pub(super) exact: bool,
 }
 
 pub(super) struct Allowance {
@@ -81,6 +85,8 @@ pub(super) struct Gate {
     last_click: Instant,
     exchanges: usize,
     max_exchanges: usize,
+    /// Exchanges since the limit last changed.
+    calm: usize,
     /// Whether a request has waited for credits while the window had room.
     pub(super) starved: bool,
 }
@@ -103,6 +109,7 @@ impl Gate {
             last_click: Instant::now(),
             exchanges: 0,
             max_exchanges: usize::MAX,
+            calm: 0,
             starved: false,
         }
     }
@@ -174,9 +181,16 @@ impl Gate {
         }
     }
 
-    /// Halves the exchanges at once. Refusals come in runs, so it ends up near what was accepted.
-    pub(super) fn back_off(&mut self) {
-        self.max_exchanges = self.max_exchanges.min(self.exchanges / 2).max(MIN_EXCHANGES);
+    /// Allows one exchange fewer at once for each that the server had no room for, which leaves
+    /// as many as it accepted, and slowly allows more again.
+    pub(super) fn note_load(&mut self, overloaded: bool) {
+        self.calm += 1;
+        if overloaded {
+            let fewer = self.max_exchanges.min(self.exchanges).saturating_sub(1);
+            (self.max_exchanges, self.calm) = (fewer.max(MIN_EXCHANGES), 0);
+        } else if self.calm == RECOVERY {
+            (self.max_exchanges, self.calm) = (self.max_exchanges.saturating_add(1), 0);
+        }
     }
 
     pub(super) fn wake_all(&self) {
@@ -194,8 +208,9 @@ impl Gate {
             let open = (0..self.lanes.len()).filter(|&lane| !reserved[lane]);
             let Some(best) = open.max_by_key(|&lane| self.lanes[lane].free) else { break };
             let lane = demand.lane.unwrap_or(best);
-            let bytes = demand.bytes.min(self.window.piece()).min(self.lanes[lane].most());
             let click = call.priority() == Priority::Click;
+            let most = self.window.piece(click).min(self.lanes[lane].most());
+            let bytes = if demand.exact { demand.bytes } else { demand.bytes.min(most) };
             let fits = self.window.has_room(bytes + OVERHEAD, click) && (click || !held);
             if (bytes > 0 && !fits) || self.exchanges >= self.max_exchanges {
                 break;
@@ -224,7 +239,7 @@ impl Gate {
 mod tests {
     use super::*;
 
-    const FILE: Demand = Demand { lane: None, bytes: 1 << 20, credits: 2 };
+    const FILE: Demand = Demand { lane: None, bytes: 1 << 20, credits: 2, exact: false };
 
     /// A gate whose window is full, with the allowances that filled it and one request waiting.
     fn full() -> (Gate, Vec<Allowance>, Arc<Call>, u64) {
@@ -253,8 +268,8 @@ mod tests {
     fn a_click_passes_a_full_window_and_has_the_link_until_it_ends() {
         let (mut gate, allowances, _, waiting) = full();
         let (click, serial) = ask(&mut gate, 99, Priority::Click);
-        assert!(gate.claim(serial).is_some());
-        allowances.iter().for_each(|allowance| gate.refund(allowance));
+        let own = gate.claim(serial).unwrap();
+        allowances.iter().chain([&own]).for_each(|allowance| gate.refund(allowance));
         gate.admit();
         assert!(gate.claim(waiting).is_none());
         gate.end(&click);
@@ -269,6 +284,16 @@ mod tests {
         gate.promote(&call);
         gate.admit();
         assert!(gate.claim(serial).is_some());
+    }
+
+    #[test]
+    fn an_overloaded_server_gets_fewer_at_once_and_later_more_again() {
+        let mut gate = Gate::new(Duration::from_millis(100));
+        gate.exchanges = 100;
+        (0..36).for_each(|_| gate.note_load(true));
+        assert_eq!(gate.max_exchanges, 64);
+        (0..3 * RECOVERY).for_each(|_| gate.note_load(false));
+        assert_eq!(gate.max_exchanges, 67);
     }
 
     #[test]

@@ -118,7 +118,9 @@ impl Handshake {
         };
         handshake.negotiate()?;
         handshake.socket.set_read_timeout(Some(ANSWER))?;
-        handshake.sign_in(&share.host, account, previous)?;
+        account.standings.attempt(&format!("{}:{}", share.host, share.port), |offered| {
+            handshake.sign_in(&share.host, account, previous, offered)
+        })?;
         Ok(handshake)
     }
 
@@ -147,7 +149,7 @@ impl Handshake {
         for _ in 0..MAX_ROUNDS {
             let frame = self.receive()?;
             let reply = self.session.unpack(frame)?.pop().ok_or_else(malformed)?;
-            self.credits += reply.credits();
+            self.credits = self.credits.saturating_add(reply.credits());
             if reply.id() == first_id && !reply.is_interim() {
                 self.round_trip = self.round_trip.min(began.elapsed());
                 return Ok(reply);
@@ -195,7 +197,13 @@ impl Handshake {
         Ok(())
     }
 
-    fn sign_in(&mut self, host: &str, account: &Account, previous: u64) -> Result<()> {
+    fn sign_in(
+        &mut self,
+        host: &str,
+        account: &Account,
+        previous: u64,
+        offered: &mut bool,
+    ) -> Result<()> {
         let mut provider = account.provider(host)?;
         let mut token = provider.step(&[])?;
         for _ in 0..MAX_ROUNDS {
@@ -213,6 +221,7 @@ impl Handshake {
             if !reply.is_ok() {
                 self.record(message);
                 token = provider.step(answer)?;
+                *offered = true;
             } else if message.u16(HEADER + 2)? & SESSION_GUEST_OR_NULL != 0 {
                 // A guest session is unsigned, so anyone could be offering it.
                 self.session.sign_in = "guest";

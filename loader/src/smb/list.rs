@@ -10,7 +10,7 @@ use super::{
     },
 };
 use crate::{
-    Result,
+    Error, ErrorKind, Result,
     nt::{Layout, Records},
 };
 
@@ -27,7 +27,12 @@ fn gather(answer: &Answer, detail: Detail, records: &mut Records) -> Result<bool
     };
     for reply in answer.replies.iter().filter(|r| r.command() == Command::QueryDirectory as u16) {
         match reply.status() {
-            status::NO_MORE_FILES | status::NO_SUCH_FILE => return Ok(true),
+            status::NO_MORE_FILES => return Ok(true),
+            // The top of a volume has no `.` or `..`, so an empty one matches nothing at all.
+            status::NO_SUCH_FILE if records.is_empty() => return Ok(true),
+            status::NO_SUCH_FILE => {
+                return Err(Error::new(ErrorKind::Other, "the server broke off the listing"));
+            }
             _ => records.add(reply.output()?, layout)?,
         }
     }

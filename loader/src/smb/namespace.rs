@@ -12,7 +12,7 @@ use super::{
     pipe::{Fittings, OnLoss, Pipe, Tally},
     wire::{malformed, status},
 };
-use crate::{Error, ErrorKind, Result, Share, names, sync::lock};
+use crate::{ErrorKind, Result, Share, names, sync::lock};
 
 /// The most referrals followed for one path.
 pub(super) const MAX_REFERRALS: usize = 8;
@@ -28,25 +28,30 @@ pub(super) struct Mount {
 }
 
 impl Mount {
+    fn is_on(&self, share: &Share) -> bool {
+        let own = &self.target;
+        own.host.eq_ignore_ascii_case(&share.host)
+            && own.share.eq_ignore_ascii_case(&share.share)
+            && own.port == share.port
+    }
+
     /// `path` within the target's share, if it is under this mount.
     fn translate(&self, path: &str) -> Option<String> {
-        let rest = path.strip_prefix(&self.at)?;
-        let rest =
-            if self.at.is_empty() || rest.is_empty() { rest } else { rest.strip_prefix('/')? };
-        Some(names::join(&self.target.path, rest))
+        Some(names::join(&self.target.path, below(&self.at, path)?))
     }
 }
 
 pub(super) struct Namespace {
     share: Share,
+    /// The loader's folder. Losing a mount that leads to it is losing the link.
+    root: String,
     account: Arc<Account>,
     on_loss: OnLoss,
     chaining: Arc<Chaining>,
     pub(super) tally: Arc<Mutex<Tally>>,
-    /// The top of the namespace first.
     mounts: Mutex<Vec<Mount>>,
-    /// Held while following a referral. It keeps a target's refusal, which is not tried again.
-    refusals: Mutex<Vec<(String, Error)>>,
+    /// Held while following a referral, so that many requests follow it once.
+    following: Mutex<()>,
     closed: AtomicBool,
 }
 
@@ -54,12 +59,13 @@ impl Namespace {
     pub(super) fn new(share: &Share, account: Account, on_loss: OnLoss) -> Self {
         Self {
             share: Share { path: String::new(), ..share.clone() },
+            root: share.path.clone(),
             account: Arc::new(account),
             on_loss,
             chaining: Arc::default(),
             tally: Arc::default(),
             mounts: Mutex::default(),
-            refusals: Mutex::default(),
+            following: Mutex::default(),
             closed: AtomicBool::new(false),
         }
     }
@@ -68,25 +74,47 @@ impl Namespace {
         lock(&self.mounts).iter().map(|mount| mount.pipe.clone()).collect()
     }
 
-    pub(super) fn is_up(&self) -> bool {
-        self.pipes().first().is_some_and(|pipe| pipe.is_up())
+    /// The mounts that lead to the loader's folder, outermost first.
+    fn trunk(&self) -> Vec<Mount> {
+        let mut trunk = lock(&self.mounts).clone();
+        trunk.retain(|mount| mount.translate(&self.root).is_some());
+        trunk.sort_by_key(|mount| mount.at.len());
+        trunk
     }
 
+    pub(super) fn is_up(&self) -> bool {
+        let trunk = self.trunk();
+        !trunk.is_empty() && trunk.iter().all(|mount| mount.pipe.is_up())
+    }
+
+    /// Connects whatever is down on the way to the loader's folder.
     pub(super) fn connect(&self) -> Result<()> {
-        if self.is_up() {
-            return Ok(());
+        let mut trunk = self.trunk().into_iter();
+        let mut above = match trunk.next() {
+            Some(top) if top.pipe.is_up() => top,
+            lost => {
+                let previous = lost.map_or(0, |top| top.pipe.session_id);
+                let (target, pipe) =
+                    self.enter(&self.share, previous, Some(&self.on_loss), MAX_REFERRALS)?;
+                self.install("", Mount { at: String::new(), target, pipe })?
+            }
+        };
+        for mount in trunk {
+            above = match mount.pipe.is_up() {
+                true => mount,
+                false => self.install(&mount.at, self.refer(&above, &self.root)?)?,
+            };
         }
-        let previous = self.pipes().first().map_or(0, |pipe| pipe.session_id);
-        let (target, pipe) =
-            self.enter(&self.share, previous, Some(&self.on_loss), MAX_REFERRALS)?;
+        Ok(())
+    }
+
+    /// Puts `mount` in the place of any at `old`.
+    fn install(&self, old: &str, mount: Mount) -> Result<Mount> {
         let mut mounts = lock(&self.mounts);
-        let top = Mount { at: String::new(), target, pipe };
-        match mounts.first_mut() {
-            Some(old) => *old = top,
-            None => mounts.push(top),
-        }
+        mounts.retain(|other| other.at != old);
+        mounts.push(mount.clone());
         drop(mounts);
-        self.check_open()
+        self.check_open().map(|()| mount)
     }
 
     /// Ends connections that were made while the loader was being closed.
@@ -121,9 +149,9 @@ impl Namespace {
                 return Err(error);
             }
             let (_, targets) = ask(&mut handshake, share, "").map_err(|_| error)?;
-            let below =
+            let deeper =
                 |target: Share| Share { path: names::join(&target.path, &share.path), ..target };
-            return self.enter_any(targets.into_iter().map(below), on_loss, referrals - 1);
+            return self.enter_any(targets.into_iter().map(deeper), on_loss, referrals - 1);
         }
         let is_dfs = handshake.session.envelope.dfs;
         let (account, own) = (self.account.clone(), share.clone());
@@ -148,6 +176,11 @@ impl Namespace {
     ) -> Result<(Share, Arc<Pipe>)> {
         let mut failure = malformed();
         for target in targets {
+            let usable = |mount: &&Mount| mount.is_on(&target) && mount.pipe.is_up();
+            let known = lock(&self.mounts).iter().find(usable).map(|mount| mount.pipe.clone());
+            if let Some(pipe) = known.filter(|_| on_loss.is_none()) {
+                return Ok((target, pipe));
+            }
             match self.enter(&target, 0, on_loss, referrals) {
                 Err(error) if error.kind() != ErrorKind::LoginRefused => failure = error,
                 result => return result,
@@ -160,7 +193,7 @@ impl Namespace {
     pub(super) fn resolve(&self, path: &str) -> Result<(Mount, String)> {
         let mut mounts = lock(&self.mounts);
         // A target that has failed is asked for afresh, so another may take over.
-        mounts.retain(|mount| mount.at.is_empty() || mount.pipe.is_up());
+        mounts.retain(|mount| mount.translate(&self.root).is_some() || mount.pipe.is_up());
         let holding = mounts.iter().filter_map(|mount| Some((mount, mount.translate(path)?)));
         let (mount, within) =
             holding.max_by_key(|(mount, _)| mount.at.len()).ok_or(ErrorKind::Unreachable)?;
@@ -169,37 +202,34 @@ impl Namespace {
 
     /// Finds where `path` leads, after `mount` said that it does not hold it.
     pub(super) fn follow(&self, mount: &Mount, path: &str) -> Result<()> {
-        let mut refusals = lock(&self.refusals);
-        let (now, within) = self.resolve(path)?;
-        if now.at != mount.at {
-            return Ok(());
+        let _turn = lock(&self.following);
+        if self.resolve(path)?.0.at == mount.at {
+            let found = self.refer(mount, path)?;
+            self.install(&found.at.clone(), found)?;
         }
-        let under = |at: &str| {
-            path.strip_prefix(at).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
-        };
-        if let Some((_, error)) = refusals.iter().find(|(at, _)| under(at)) {
-            return Err(error.clone());
-        }
-        let mut at = String::new();
-        let entered =
-            Handshake::begin(&mount.target, &self.account, 0).and_then(|mut handshake| {
-                let (uncovered, targets) = ask(&mut handshake, &mount.target, &within)?;
-                let depth = path.split('/').count().saturating_sub(uncovered);
-                at = path.split('/').take(depth).collect::<Vec<_>>().join("/");
-                if at.len() <= mount.at.len() {
-                    return Err(malformed());
-                }
-                self.enter_any(targets.into_iter(), None, MAX_REFERRALS)
-            });
-        let (target, pipe) = entered.inspect_err(|error| {
-            if error.kind() == ErrorKind::LoginRefused {
-                let top = || path.split('/').next().unwrap_or(path).to_owned();
-                refusals.push((if at.is_empty() { top() } else { at.clone() }, error.clone()));
-            }
-        })?;
-        lock(&self.mounts).push(Mount { at, target, pipe });
-        self.check_open()
+        Ok(())
     }
+
+    /// Asks `mount`'s server where `path` leads, and connects to the first target that answers.
+    fn refer(&self, mount: &Mount, path: &str) -> Result<Mount> {
+        let within = mount.translate(path).ok_or_else(malformed)?;
+        let mut handshake = Handshake::begin(&mount.target, &self.account, 0)?;
+        let (uncovered, targets) = ask(&mut handshake, &mount.target, &within)?;
+        let depth = path.split('/').count().saturating_sub(uncovered);
+        let at = path.split('/').take(depth).collect::<Vec<_>>().join("/");
+        if at.len() <= mount.at.len() {
+            return Err(malformed());
+        }
+        let on_loss = Some(&self.on_loss).filter(|_| below(&at, &self.root).is_some());
+        let (target, pipe) = self.enter_any(targets.into_iter(), on_loss, MAX_REFERRALS)?;
+        Ok(Mount { at, target, pipe })
+    }
+}
+
+/// What follows `folder` in `path`, if that is the folder or inside it.
+fn below<'a>(folder: &str, path: &'a str) -> Option<&'a str> {
+    let rest = path.strip_prefix(folder)?;
+    if folder.is_empty() || rest.is_empty() { Some(rest) } else { rest.strip_prefix('/') }
 }
 
 /// Asks for a referral. Returns how many names at the end of `path` it leaves, and its targets.

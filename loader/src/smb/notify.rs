@@ -23,13 +23,20 @@ fn hints(answer: &Answer) -> Result<Vec<Hint>> {
     Ok(paths.into_iter().map(Hint::Changed).collect())
 }
 
-/// The server keeps changes for an open folder between requests, so none fall in a gap.
 pub(super) fn watch(visit: &Visit, sink: &mut dyn FnMut(Hint)) -> Result<()> {
     let open = Request::open(&visit.name(), access::READ, option::FOLDER);
-    let folder = Subject::File(visit.ask(&Subject::Name, &[open])?.open.ok_or_else(malformed)?);
+    let folder = visit.ask(&Subject::Name, &[open])?.open.ok_or_else(malformed)?;
+    let result = follow(visit, &Subject::File(folder.clone()), sink);
+    // The unanswered request would keep the folder open until its next change.
+    folder.close();
+    result
+}
+
+/// The server keeps changes for an open folder between requests, so none fall in a gap.
+fn follow(visit: &Visit, folder: &Subject, sink: &mut dyn FnMut(Hint)) -> Result<()> {
     let mut announce = Some(Hint::Active);
     loop {
-        let slot = visit.post(&folder, Request::notify(true))?;
+        let slot = visit.post(folder, Request::notify(true))?;
         let early =
             visit.call.wait(|| slot.poll().map(Some).or(slot.is_deferred().then_some(None)))?;
         let early = early.map(|answer| hints(&answer?)).transpose()?;

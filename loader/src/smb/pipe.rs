@@ -22,7 +22,6 @@ use super::{
         Command, FileId, malformed,
         reply::Reply,
         request::{Envelope, Request},
-        status,
     },
 };
 use crate::{
@@ -245,9 +244,6 @@ impl Pipe {
             let (id, interim) = (reply.id(), reply.is_interim());
             let &(key, index) = awaited.get(&id).ok_or_else(malformed)?;
             let exchange = exchanges.get_mut(&key).ok_or_else(malformed)?;
-            if status::is_overload(reply.status()) {
-                gate.back_off();
-            }
             if !interim {
                 awaited.remove(&id);
             }

@@ -1,10 +1,16 @@
 //! How many bytes to have in flight: enough to fill the link, and little more.
 //!
-//! Whatever is in flight beyond the link's capacity is a queue, and a click waits behind it. Each
-//! reply shows how long it queued and how much arrived meanwhile, and the window is set so that
-//! the wait would have been the target.
+//! Whatever is in flight beyond the link's capacity is a queue, and a click waits behind it. The
+//! window grows only to what replies have proved that the link can carry, and shrinks when one of
+//! them has queued for longer than the target.
 
-use std::time::{Duration, Instant};
+use std::{
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering::Relaxed},
+    },
+    time::{Duration, Instant},
+};
 
 /// Half a second at 1 Mbit/s, for when nothing is known about the link.
 const FIRST: u64 = 64 << 10;
@@ -12,20 +18,34 @@ const MIN: u64 = 24 << 10;
 const MAX: u64 = 64 << 20;
 /// The wait aimed at, unless the round trip is longer.
 const TARGET: Duration = Duration::from_millis(200);
-/// The most that the window may be, as a multiple of what was seen to arrive in one exchange.
-const MAX_GAIN: f64 = 32.0;
+/// No span is trusted to be shorter than this, since the round trip is known only so well.
+const RESOLUTION: Duration = Duration::from_millis(4);
+/// The length of the trains that show a steady rate. Those of half a round trip show a burst's.
+const LONG_TRAIN: Duration = Duration::from_secs(2);
 /// One request takes at most this fraction of the window, so that the link never drains.
-const PIECES: u64 = 3;
+const PIECES: u64 = 4;
 /// Less than this says nothing about bandwidth.
 const MEASURABLE: u64 = 16 << 10;
+
+/// The requests sent in one stretch of time.
+struct Train {
+    start: Instant,
+    crossed: AtomicU64,
+}
+
+impl Train {
+    fn new(start: Instant) -> Arc<Self> {
+        Arc::new(Self { start, crossed: AtomicU64::new(0) })
+    }
+}
 
 pub(super) struct Window {
     size: u64,
     in_flight: u64,
     /// All bytes that have crossed.
     delivered: u64,
-    /// When the link last stopped being idle.
-    busy_since: Instant,
+    /// The short and the long train that requests now join.
+    trains: [Arc<Train>; 2],
     pub(super) round_trip: Duration,
     pub(super) bandwidth: Option<u64>,
 }
@@ -35,35 +55,33 @@ pub(super) struct Flight {
     bytes: u64,
     sent: Instant,
     delivered: u64,
-    /// Whether the link had all it could carry from when this was sent. If it had not, a short
-    /// wait does not show that it can carry more.
-    probing: bool,
+    trains: [Arc<Train>; 2],
 }
 
 impl Window {
     pub(super) fn new(round_trip: Duration) -> Self {
-        let busy_since = Instant::now();
-        Self { size: FIRST, in_flight: 0, delivered: 0, busy_since, round_trip, bandwidth: None }
+        let trains = [Instant::now(); 2].map(Train::new);
+        Self { size: FIRST, in_flight: 0, delivered: 0, trains, round_trip, bandwidth: None }
     }
 
-    /// The most that one request should carry.
-    pub(super) fn piece(&self) -> u64 {
-        self.size / PIECES
+    /// The most that one request should carry. Nothing more urgent waits behind a click.
+    pub(super) fn piece(&self, click: bool) -> u64 {
+        self.size / PIECES * if click { PIECES - 1 } else { 1 }
     }
 
     /// A click has a second window to itself, so it is never kept waiting here by the rest.
     pub(super) fn has_room(&self, bytes: u64, click: bool) -> bool {
-        self.in_flight + bytes <= self.size << u8::from(click)
+        self.in_flight == 0 || self.in_flight + bytes <= self.size << u8::from(click)
     }
 
     pub(super) fn take(&mut self, bytes: u64, now: Instant) -> Flight {
-        if self.in_flight == 0 {
-            self.busy_since = now;
+        for (train, length) in self.trains.iter_mut().zip([self.round_trip / 2, LONG_TRAIN]) {
+            if self.in_flight == 0 || now - train.start > length {
+                *train = Train::new(now);
+            }
         }
         self.in_flight += bytes;
-        let probing =
-            self.in_flight >= self.size / 2 || now - self.busy_since < self.round_trip / 2;
-        Flight { bytes, sent: now, delivered: self.delivered, probing }
+        Flight { bytes, sent: now, delivered: self.delivered, trains: self.trains.clone() }
     }
 
     /// Ends a flight that shows nothing about the link.
@@ -75,18 +93,25 @@ impl Window {
     pub(super) fn land(&mut self, flight: &Flight, crossed: u64, now: Instant) {
         self.give_back(flight);
         self.delivered += crossed;
-        let (delivered, took) = (self.delivered - flight.delivered, now - flight.sent);
+        let took = now - flight.sent;
         self.round_trip = self.round_trip.min(took);
-        if delivered >= MEASURABLE {
-            let rate = delivered as f64 / took.as_secs_f64().max(f64::EPSILON);
-            self.bandwidth = self.bandwidth.max(Some(rate as u64));
+        let allowed = self.round_trip + TARGET.max(self.round_trip);
+        let size_for = |bytes: u64, span: Duration| {
+            ((bytes as f64 * allowed.div_duration_f64(span)) as u64).clamp(MIN, MAX)
+        };
+        for train in &flight.trains {
+            // None of a train's bytes could arrive until a round trip after it set out.
+            let bytes = train.crossed.fetch_add(crossed, Relaxed) + crossed;
+            let span = (now - train.start).saturating_sub(self.round_trip) + RESOLUTION;
+            self.size = self.size.max(size_for(bytes, span));
+            if bytes >= MEASURABLE {
+                let rate = bytes as f64 / span.as_secs_f64();
+                self.bandwidth = self.bandwidth.max(Some(rate as u64));
+            }
         }
-        // A target below the round trip would make the window swing.
-        let (target, wait) = (TARGET.max(self.round_trip * 5 / 4), took - self.round_trip);
-        let gain = target.div_duration_f64(wait).min(MAX_GAIN);
-        let size = ((delivered as f64 * gain) as u64).clamp(MIN, MAX);
-        if wait > target || (flight.probing && size > self.size) {
-            self.size = size;
+        // The margin keeps a window of just the right size from shrinking.
+        if took > allowed * 5 / 4 {
+            self.size = self.size.min(size_for(self.delivered - flight.delivered, took));
         }
     }
 }
@@ -97,46 +122,74 @@ mod tests {
 
     use super::*;
 
-    /// Loads 90 KB files over a simulated link. Returns the time taken as a multiple of the least
-    /// possible, and the longest that a click would have queued, in seconds.
-    fn simulate(mbit: f64, round_trip_ms: u64, total: u64) -> (f64, f64) {
-        let (rate, round_trip) = (mbit * 125_000.0, Duration::from_millis(round_trip_ms));
-        let mut window = Window::new(round_trip);
-        let start = Instant::now();
+    const FILE: u64 = 90_000;
+    const CLOSE: u64 = 300;
+
+    struct Outcome {
+        /// The time taken, as a multiple of the least possible.
+        ratio: f64,
+        /// The longest that a click would have queued, in seconds.
+        queue: f64,
+        mbit: f64,
+    }
+
+    /// Loads files over a simulated link. One that takes several pieces is closed separately.
+    fn simulate(mut window: Window, mbit: f64, total: u64) -> (Window, Outcome) {
+        let (rate, round_trip) = (mbit * 125_000.0, window.round_trip);
+        let start = window.trains[0].start;
         let (mut now, mut free, mut left, mut longest) = (start, start, total, Duration::ZERO);
-        let mut flights = VecDeque::new();
+        let (mut flights, mut closes) = (VecDeque::new(), 0);
         loop {
-            while let bytes @ 1.. = left.min(window.piece()).min(90_000)
-                && window.has_room(bytes, false)
-            {
+            loop {
+                let of_file = if left % FILE == 0 { FILE.min(left) } else { left % FILE };
+                let bytes = if closes > 0 { CLOSE } else { of_file.min(window.piece(false)) };
+                if closes == 0 && (bytes == 0 || !window.has_room(bytes, false)) {
+                    break;
+                }
+                let ends_pieces = closes == 0 && bytes == of_file && bytes < FILE;
+                (left, closes) = if closes > 0 { (left, closes - 1) } else { (left - bytes, 0) };
                 free = free.max(now) + Duration::from_secs_f64(bytes as f64 / rate);
-                flights.push_back((window.take(bytes, now), free + round_trip));
-                left -= bytes;
+                flights.push_back((window.take(bytes, now), free + round_trip, ends_pieces));
             }
             longest = longest.max(free.saturating_duration_since(now));
-            let Some((flight, arrival)) = flights.pop_front() else { break };
-            now = arrival;
+            let Some((flight, arrival, ends_pieces)) = flights.pop_front() else { break };
+            (now, closes) = (arrival, closes + u32::from(ends_pieces));
             window.land(&flight, flight.bytes, now);
         }
-        let least = total as f64 / rate + round_trip.as_secs_f64();
-        ((now - start).as_secs_f64() / least, longest.as_secs_f64())
+        let ratio = (now - start).as_secs_f64() / (total as f64 / rate + round_trip.as_secs_f64());
+        let mbit = window.bandwidth.unwrap() as f64 / 125_000.0;
+        (window, Outcome { ratio, queue: longest.as_secs_f64(), mbit })
+    }
+
+    fn fresh(round_trip_ms: u64) -> Window {
+        Window::new(Duration::from_millis(round_trip_ms))
     }
 
     #[test]
     fn links_are_kept_full_with_short_queues() {
         for (mbit, total) in [(1.0, 5_000_000), (10.0, 20_000_000), (50.0, 93_000_000)] {
             for round_trip in [1, 30, 100, 300] {
-                let (ratio, queue) = simulate(mbit, round_trip, total);
-                assert!(ratio < 1.05, "{mbit} Mbit/s, {round_trip} ms: {ratio}");
-                let bound = if round_trip > 100 { 0.9 } else { 0.55 };
-                assert!(queue < bound, "{mbit} Mbit/s, {round_trip} ms: {queue} s");
+                let Outcome { ratio, queue, mbit: seen } =
+                    simulate(fresh(round_trip), mbit, total).1;
+                let case = format!("{mbit} Mbit/s, {round_trip} ms");
+                assert!(ratio < 1.05, "{case}: {ratio}");
+                assert!(queue < 0.55, "{case}: {queue} s");
+                assert!((0.9 * mbit..=mbit).contains(&seen), "{case}: {seen} Mbit/s");
             }
         }
     }
 
     #[test]
     fn a_fast_link_is_full_after_two_round_trips() {
-        let (ratio, _) = simulate(1000.0, 100, 93_000_000);
+        let ratio = simulate(fresh(100), 1000.0, 93_000_000).1.ratio;
         assert!(ratio < 1.25, "{ratio}");
+    }
+
+    #[test]
+    fn the_window_follows_a_link_that_slows_down() {
+        let (wide, _) = simulate(fresh(100), 50.0, 10_000_000);
+        let (narrowed, _) = simulate(wide, 1.0, 5_000_000);
+        let Outcome { ratio, queue, .. } = simulate(narrowed, 1.0, 5_000_000).1;
+        assert!(ratio < 1.05 && queue < 0.55, "{ratio}, {queue} s");
     }
 }

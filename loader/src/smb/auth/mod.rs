@@ -6,8 +6,9 @@ mod ntlm;
 mod spnego;
 #[cfg(windows)]
 mod sspi;
+mod standing;
 
-use self::{ntlm::Ntlm, spnego::Spnego};
+use self::{ntlm::Ntlm, spnego::Spnego, standing::Standings};
 use crate::{ErrorKind, Password, Result, Share};
 
 /// One side of one sign-in.
@@ -29,6 +30,7 @@ pub(crate) struct Account {
     password: Option<Password>,
     /// Whether to encrypt wherever the server can, and not only where it asks.
     pub(super) prefers_encryption: bool,
+    pub(super) standings: Standings,
 }
 
 impl Account {
@@ -38,6 +40,7 @@ impl Account {
             user: share.user.clone(),
             password,
             prefers_encryption,
+            standings: Standings::default(),
         }
     }
 

@@ -53,7 +53,7 @@ pub(crate) struct Request<'a> {
     file_at: Option<usize>,
     data: &'a [u8],
     /// The most bytes that it carries or asks for.
-    payload: u64,
+    pub(crate) payload: u64,
 }
 
 impl<'a> Request<'a> {

@@ -1,6 +1,10 @@
 //! A path that may be on a share: served through the OS at once, and through the built-in SMB
 //! client from when that has signed in and for as long as it works.
 
+#[cfg(test)]
+#[cfg(unix)]
+mod tests;
+
 use std::{
     ops::Range,
     sync::{Arc, Mutex},

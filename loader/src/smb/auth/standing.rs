@@ -1,0 +1,106 @@
+//! What each server has made of an account, so that a wrong password is offered only once.
+
+use std::{
+    collections::HashMap,
+    sync::Mutex,
+    time::{Duration, Instant},
+};
+
+use crate::{Error, ErrorKind, Result, sync::lock};
+
+/// How long after an acceptance sign-ins may overlap. Later the password may have been changed.
+const TRUSTED_FOR: Duration = Duration::from_secs(30);
+
+#[derive(Clone)]
+enum Standing {
+    Accepted(Instant),
+    Refused(Error),
+}
+
+/// By server.
+#[derive(Default)]
+pub(in crate::smb) struct Standings(Mutex<HashMap<String, Standing>>);
+
+impl Standings {
+    /// Runs `sign_in` unless `server` has refused before. It sets its flag on giving its proof.
+    pub(in crate::smb) fn attempt(
+        &self,
+        server: &str,
+        sign_in: impl FnOnce(&mut bool) -> Result<()>,
+    ) -> Result<()> {
+        let (server, standings) = (server.to_lowercase(), lock(&self.0));
+        let accepted = match standings.get(&server) {
+            Some(Standing::Refused(error)) => return Err(error.clone()),
+            Some(Standing::Accepted(at)) => Some(*at),
+            None => None,
+        };
+        // A sign-in that may be refused keeps the lock, so that it is the only one.
+        let turn = Some(standings).filter(|_| accepted.is_none_or(|at| at.elapsed() > TRUSTED_FOR));
+        let mut offered = false;
+        let result = sign_in(&mut offered).map_err(|error| match error.kind() {
+            // Hanging up may be the server's way of refusing.
+            ErrorKind::Unreachable if offered && accepted.is_none() && error.status() == 0 => {
+                Error::new(ErrorKind::LoginRefused, "the server did not answer the password")
+            }
+            // A ticket that has run out may be renewed, and looking for one locks no account.
+            ErrorKind::PasswordNeeded if accepted.is_some() => {
+                Error::new(ErrorKind::Unreachable, error.reason().to_owned())
+            }
+            _ => error,
+        });
+        let standing = match &result {
+            Ok(()) => Standing::Accepted(Instant::now()),
+            Err(error) if error.kind() == ErrorKind::LoginRefused => {
+                Standing::Refused(error.clone())
+            }
+            Err(_) => return result,
+        };
+        turn.unwrap_or_else(|| lock(&self.0)).insert(server, standing);
+        result
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use ErrorKind::{LoginRefused, PasswordNeeded, Unreachable};
+
+    use super::*;
+
+    /// What comes of a sign-in that, if it is tried, gives its proof and then fails with `failure`.
+    fn attempt(
+        standings: &Standings,
+        server: &str,
+        failure: Option<ErrorKind>,
+    ) -> Option<ErrorKind> {
+        let result = standings.attempt(server, |offered| {
+            *offered = true;
+            failure.map_or(Ok(()), |kind| Err(kind.into()))
+        });
+        result.err().map(|error| error.kind())
+    }
+
+    #[test]
+    fn a_refusal_is_final_for_that_server_alone() {
+        let standings = Standings::default();
+        assert_eq!(attempt(&standings, "files", Some(LoginRefused)), Some(LoginRefused));
+        assert_eq!(attempt(&standings, "FILES", None), Some(LoginRefused));
+        assert_eq!(attempt(&standings, "other", None), None);
+    }
+
+    #[test]
+    fn no_answer_is_a_refusal_only_of_an_unproven_password() {
+        let standings = Standings::default();
+        assert_eq!(attempt(&standings, "new", Some(Unreachable)), Some(LoginRefused));
+        assert_eq!(attempt(&standings, "known", None), None);
+        assert_eq!(attempt(&standings, "known", Some(Unreachable)), Some(Unreachable));
+        assert_eq!(attempt(&standings, "known", None), None);
+    }
+
+    #[test]
+    fn a_ticket_that_has_run_out_is_waited_for() {
+        let standings = Standings::default();
+        assert_eq!(attempt(&standings, "files", Some(PasswordNeeded)), Some(PasswordNeeded));
+        assert_eq!(attempt(&standings, "files", None), None);
+        assert_eq!(attempt(&standings, "files", Some(PasswordNeeded)), Some(Unreachable));
+    }
+}
