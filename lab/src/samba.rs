@@ -1,8 +1,10 @@
 //! A Samba server with a throwaway configuration.
 
 use std::fmt::Write as _;
+use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Write as _};
-use std::net::{Ipv4Addr, SocketAddr, TcpListener, TcpStream};
+use std::net::{Ipv4Addr, SocketAddr, TcpListener, TcpStream, UdpSocket};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
@@ -20,6 +22,8 @@ pub const SHARE: &str = "deal";
 const START_TIMEOUT: Duration = Duration::from_secs(60);
 /// Another process can take a free port before the server binds it.
 const START_ATTEMPTS: usize = 3;
+/// Below the ports that systems hand out to listeners who ask for any.
+const PORTS: Range<u16> = 20_000..32_000;
 const STATE_SETTINGS: [&str; 6] = [
     "private dir",
     "lock directory",
@@ -158,9 +162,9 @@ impl SambaOptions {
     fn start_once(&self) -> io::Result<Samba> {
         let smbd = samba_program("smbd")?;
         let state = tempfile::Builder::new().prefix("samba").tempdir()?;
-        let port = match self.port {
-            Some(port) => port,
-            None => TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?.local_addr()?.port(),
+        let (port, claim) = match self.port {
+            Some(port) => (port, UdpSocket::bind((Ipv4Addr::LOCALHOST, port)).ok()),
+            None => claim_port().map(|(port, claim)| (port, Some(claim)))?,
         };
         let config = state.path().join("smb.conf");
         fs::write(&config, self.config(state.path(), port)?)?;
@@ -180,7 +184,8 @@ impl SambaOptions {
         // smbd exits when this pipe closes, so it ends even if this process is killed.
         command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
         let child = own_group(&mut command).spawn()?;
-        let mut samba = Samba { child, address: (self.address, port).into(), user, state };
+        let address = (self.address, port).into();
+        let mut samba = Samba { child, address, user, state, _claim: claim };
         samba.wait_until_listening(self.namespace.is_some())?;
         Ok(samba)
     }
@@ -224,6 +229,7 @@ pub struct Samba {
     address: SocketAddr,
     user: String,
     state: TempDir,
+    _claim: Option<UdpSocket>,
 }
 
 impl Samba {
@@ -315,6 +321,18 @@ impl Drop for Samba {
     fn drop(&mut self) {
         end_group(&mut self.child);
     }
+}
+
+/// A free TCP port. Holding the UDP port of the same number keeps other labs, in any process, off
+/// it until the server listens.
+fn claim_port() -> io::Result<(u16, UdpSocket)> {
+    let start = RandomState::new().hash_one(()) as usize % PORTS.len();
+    let claim = |port| {
+        let claim = UdpSocket::bind((Ipv4Addr::LOCALHOST, port)).ok()?;
+        TcpListener::bind((Ipv4Addr::LOCALHOST, port)).ok().map(|_| (port, claim))
+    };
+    let mut ports = PORTS.cycle().skip(start).take(PORTS.len());
+    ports.find_map(claim).ok_or_else(|| io::ErrorKind::AddrInUse.into())
 }
 
 fn samba_program(name: &str) -> io::Result<PathBuf> {

@@ -33,6 +33,9 @@ const NOTICE_WORDS: [&str; 6] = ["license", "licence", "copying", "notice", "ofl
 /// Notices for fonts and data tables lie beside them, a few folders down.
 const NOTICE_DEPTH: usize = 3;
 
+/// Where Debian's cross compiler keeps the notices of the runtime that it links in.
+const MINGW_NOTICE: &str = "/usr/share/doc/mingw-w64-common/copyright";
+
 /// A third-party crate.
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Crate {
@@ -45,7 +48,8 @@ pub struct Crate {
 /// The third-party crates that these `cargo tree` arguments select. Fails if any is not permissive.
 pub fn permissive_crates(selection: &[&str]) -> Result<BTreeSet<Crate>> {
     let mut tree = cargo();
-    tree.args(["tree", "--edges", "normal", "--prefix", "none", "--format", "{p}|{l}|"]);
+    // Build dependencies count: one of them supplies a font.
+    tree.args(["tree", "--edges", "normal,build", "--prefix", "none", "--format", "{p}|{l}|"]);
     let parse = |line: &str| {
         let mut fields = line.split('|');
         let name = fields.next()?.split(' ').take(2).collect::<Vec<_>>().join(" ");
@@ -102,6 +106,16 @@ pub fn notices(triple: &str) -> Result<String> {
             Path::new(field("manifest_path")).parent().context("a manifest has no folder")?;
         for text in notice_texts(folder, NOTICE_DEPTH) {
             users_by_text.entry(text).or_default().insert(&used.name);
+        }
+    }
+    writeln!(
+        list,
+        "The Rust standard library (MIT OR Apache-2.0) https://github.com/rust-lang/rust"
+    )?;
+    if triple.ends_with("windows-gnu") {
+        writeln!(list, "The mingw-w64 runtime https://www.mingw-w64.org")?;
+        if let Ok(text) = fs::read_to_string(MINGW_NOTICE) {
+            users_by_text.entry(text).or_default().insert("mingw-w64");
         }
     }
     for (text, users) in users_by_text {

@@ -57,7 +57,8 @@ impl Report {
         }
         ensure!(!body.is_empty(), "there is nothing to chart; measure `open` or `reopen`");
         for line in [
-            "Shorter is better. ≈ is scaled up from a sample of the files. The server is Samba, behind a delaying relay.",
+            "Briefcase also parses and indexes; rclone, smbclient and one by one only fetch. ≈ is scaled up from a sample.",
+            "The server is Samba, behind a relay that delays bytes but hides TCP's slow start and loss.",
             &format!("{}; {}.", self.setting.machine, self.setting.deal),
         ] {
             y += 16.0;

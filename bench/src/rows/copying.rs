@@ -41,11 +41,13 @@ pub fn both_ways(bench: &Bench) -> Result<Vec<Row>> {
             copy(bench, deal.root.as_ref(), share.url().as_ref(), target)
         })
     })?;
-    let rclone = plan.repeat(Effort::Once, || {
+    let upload = || {
         to_empty_share(&|share, _| {
             Rclone::new(share)?.copy(&deal.root, Rclone::remote(), Destination::Empty)
         })
-    });
+    };
+    // Now and then rclone refuses one of a busy server's replies to a write.
+    let rclone = plan.repeat(Effort::Once, || upload().or_else(|_| upload()).or_else(|_| upload()));
     let up = Row::time("… and to it", up).floor(floor).beside("rclone", rclone.map(Figure::from));
     Ok(vec![down, up.faster_by(6.0)])
 }
