@@ -81,6 +81,12 @@ impl std::ops::AddAssign for Stats {
     }
 }
 
+fn sorted<K: Ord>(keys: &[K]) -> Vec<&K> {
+    let mut keys = Vec::from_iter(keys);
+    keys.sort_unstable();
+    keys
+}
+
 /// The items that have these keys, in the keys' order.
 fn with_keys<'a, 'k, I, V: View<I, Key: 'k>>(
     items: &'a [I],

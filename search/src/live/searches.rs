@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use briefcase_document::DocPath;
 
-use super::{Live, Stats, Stop, Totals};
+use super::{Live, Stats, Stop, Totals, sorted};
 use crate::{Hit, Item, Query};
 
 /// Any number of searches, each a [`Live`] view, over one changing list of items.
@@ -55,7 +55,8 @@ impl<Id: Ord + Clone> LiveSearches<Id> {
 
     /// Notes that these paths were added, changed or removed. Reads nothing.
     pub fn invalidate(&mut self, changed: &[DocPath]) {
-        self.searches.values_mut().for_each(|(_, live)| live.invalidate(changed));
+        let changed = sorted(changed);
+        self.searches.values_mut().for_each(|(_, live)| live.invalidate_sorted(&changed));
     }
 
     /// Brings every search's hits up to date with `items`, and returns those that changed or were

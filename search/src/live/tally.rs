@@ -38,13 +38,13 @@ impl<K: Ord + Clone> Tally<K> {
         matches!(self.progress, Progress::Done) && self.stale.is_empty()
     }
 
-    pub fn invalidate(&mut self, changed: &[K]) {
-        let is_counted = |key: &&K| match &self.progress {
-            Progress::NotBegun => false,
-            Progress::Through(last) => *key <= last,
-            Progress::Done => true,
+    pub fn invalidate(&mut self, sorted: &[&K]) {
+        let counted = match &self.progress {
+            Progress::NotBegun => 0,
+            Progress::Through(last) => sorted.partition_point(|&key| key <= last),
+            Progress::Done => sorted.len(),
         };
-        self.stale.extend(changed.iter().filter(is_counted).cloned());
+        self.stale.extend(sorted[..counted].iter().map(|&key| key.clone()));
     }
 
     /// Whether the totals changed. If it is stopped, the next call carries on from there.

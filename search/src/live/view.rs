@@ -2,7 +2,7 @@
 
 use super::tally::Tally;
 use super::window::Window;
-use super::{Stats, Stop, Stopped, Totals, View};
+use super::{Stats, Stop, Stopped, Totals, View, sorted};
 
 /// The first rows of a [`View`] and its totals, kept up to date as items change.
 ///
@@ -34,6 +34,10 @@ impl<K: Ord + Clone, R: Clone + PartialEq> Live<K, R> {
 
     /// Notes that the items with these keys were added, changed or removed. Reads nothing.
     pub fn invalidate(&mut self, changed: &[K]) {
+        self.invalidate_sorted(&sorted(changed));
+    }
+
+    pub(super) fn invalidate_sorted(&mut self, changed: &[&K]) {
         self.window.invalidate(changed, &mut self.stats);
         self.tally.invalidate(changed);
     }

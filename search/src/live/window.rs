@@ -37,18 +37,16 @@ impl<K: Ord + Clone, R: Clone + PartialEq> Window<K, R> {
         self.groups.is_some() && self.stale.is_empty()
     }
 
-    pub fn invalidate(&mut self, changed: &[K], stats: &mut Stats) {
+    pub fn invalidate(&mut self, sorted: &[&K], stats: &mut Stats) {
         if self.groups.is_none() {
             return;
         }
-        let last_key = self.last_key.as_ref().filter(|_| self.uses_last_key);
-        for key in changed {
-            if last_key.is_some_and(|last| key > last) {
-                stats.ignored += 1;
-            } else if self.first_key.as_ref().is_none_or(|first| key >= first) {
-                self.stale.insert(key.clone());
-            }
-        }
+        let first = self.first_key.as_ref();
+        let in_range = &sorted[sorted.partition_point(|&key| Some(key) < first)..];
+        let last = self.last_key.as_ref().filter(|_| self.uses_last_key);
+        let read = in_range.iter().take_while(|&&key| last.is_none_or(|last| key <= last)).count();
+        self.stale.extend(in_range[..read].iter().map(|&key| key.clone()));
+        stats.ignored += (in_range.len() - read) as u64;
     }
 
     /// Whether the rows changed. If it is stopped, nothing has.

@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use briefcase_report::SavedQueries;
 use briefcase_ui::{Abilities, Request, Settings, Source, Workbench};
 use eframe::egui::{Context, FullOutput, Ui};
 use wasm_bindgen::prelude::*;
@@ -13,6 +14,7 @@ use super::probe::Probe;
 use super::{Host, blob};
 
 const SETTINGS_KEY: &str = "briefcase.settings";
+const QUERIES_KEY: &str = "briefcase.queries";
 
 /// The running preview, as JavaScript holds it.
 #[wasm_bindgen]
@@ -83,9 +85,16 @@ struct Page {
 
 impl Page {
     fn new(context: Context, host: Host) -> Self {
-        let saved = storage().and_then(|storage| storage.get_item(SETTINGS_KEY).ok()?);
-        let saved = saved.and_then(|json| Settings::from_json(&json).ok()).unwrap_or_default();
-        let workbench = Workbench::new(&context, saved.clone(), Abilities::BROWSER);
+        let saved = stored(SETTINGS_KEY).and_then(|json| Settings::from_json(&json).ok());
+        let saved = saved.unwrap_or_default();
+        let mut workbench = Workbench::new(&context, saved.clone(), Abilities::BROWSER);
+        match stored(QUERIES_KEY).map(|text| SavedQueries::parse(&text)) {
+            Some(Ok(queries)) => workbench.set_queries(queries),
+            Some(Err(error)) => {
+                workbench.notify(format!("cannot read your saved queries: {error}"))
+            }
+            None => {}
+        }
         Self { context, host, workbench, saved, folder: None, probe: Probe::default() }
     }
 
@@ -128,6 +137,11 @@ impl Page {
             Request::PickFolder | Request::Open(_) => self.host.pick_folder(),
             Request::Close => self.folder = None,
             Request::SaveAs { name, bytes } => self.host.download(&name, &blob(&bytes)?),
+            Request::StoreQueries => {
+                if !store(QUERIES_KEY, &self.workbench.queries().to_string()) {
+                    self.workbench.notify("This browser keeps queries only until the tab closes.");
+                }
+            }
             _ => self.workbench.notify("Only the desktop program can do that."),
         }
         Ok(())
@@ -137,10 +151,19 @@ impl Page {
         let settings = self.workbench.settings();
         if settings != self.saved {
             // A private window may refuse, and then the settings last as long as the tab.
-            let _ = storage().map(|storage| storage.set_item(SETTINGS_KEY, &settings.to_json()));
+            store(SETTINGS_KEY, &settings.to_json());
             self.saved = settings;
         }
     }
+}
+
+fn stored(key: &str) -> Option<String> {
+    storage()?.get_item(key).ok()?
+}
+
+/// Says whether the browser took it.
+fn store(key: &str, text: &str) -> bool {
+    storage().is_some_and(|storage| storage.set_item(key, text).is_ok())
 }
 
 fn storage() -> Option<Storage> {
