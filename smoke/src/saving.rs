@@ -23,11 +23,11 @@ pub(crate) fn word_save(loader: &Loader) -> Outcome {
     next(&events, LIMIT, |event| matches!(event, Event::Listed).then_some(()))?
         .ok_or_else(|| failed("the folder was not listed within a minute"))?;
 
+    let started = Instant::now();
     save(loader)?;
-    let saved = Instant::now();
     let changes = |event| if let Event::Changes(changes) = event { Some(changes) } else { None };
     let seen = next(&events, LIMIT, changes)?.ok_or_else(|| failed("not seen within a minute"))?;
-    let time = milliseconds(saved.elapsed());
+    let time = milliseconds(started.elapsed());
     if !matches!(&seen[..], [Change::Modified { path, .. }] if path == DRAFT)
         || next(&events, AFTERWARDS, changes)?.is_some()
     {
@@ -36,7 +36,7 @@ pub(crate) fn word_save(loader: &Loader) -> Outcome {
     if &*loader.read_now(DRAFT)? != SAVED {
         return Err(failed("reading after the save gave the wrong bytes"));
     }
-    Ok(format!("seen as one change after {time}"))
+    Ok(format!("saved and seen as one change in {time}"))
 }
 
 /// Through the OS where it can reach the folder, since that is Word's way.
