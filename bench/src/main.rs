@@ -126,7 +126,7 @@ fn measure(
         eprintln!("Measuring {group}");
         let outcome = match group.measure(bench) {
             Ok(mut rows) => {
-                if !bench.plan.is_full_size() {
+                if !group.has_targets_in(&bench.plan) {
                     rows.iter_mut().for_each(|row| row.targets.clear());
                 }
                 Outcome::Rows(rows)

@@ -30,7 +30,7 @@ impl Plan {
     }
 
     pub fn is_full_size(&self) -> bool {
-        !self.is_quick && self.documents == FULL_SIZE
+        self.documents == FULL_SIZE
     }
 
     pub fn pick<T>(&self, full: T, quick: T) -> T {

@@ -18,6 +18,7 @@ use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
 use crate::bench::Bench;
+use crate::plan::Plan;
 use crate::report::Row;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, ValueEnum, Serialize, Deserialize)]
@@ -64,6 +65,13 @@ pub enum Group {
 }
 
 impl Group {
+    /// Whether its targets were set for a run of this size.
+    pub fn has_targets_in(self, plan: &Plan) -> bool {
+        let suits_any_deal =
+            matches!(self, Self::Pictures | Self::Parse | Self::Compare | Self::Live | Self::Web);
+        !plan.is_quick && (suits_any_deal || plan.is_full_size())
+    }
+
     pub fn measure(self, bench: &Bench) -> Result<Vec<Row>> {
         match self {
             Self::Empty => opening::empty(bench),
