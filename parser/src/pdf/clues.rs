@@ -16,11 +16,22 @@ const HEADINGS: [&str; 12] = [
     "paragraph",
 ];
 
+pub(super) fn is_bullet(word: &str) -> bool {
+    let is_mark = |c| matches!(c, '•' | '·' | '∙' | '‣' | '⁃' | '■'..='◿' | '☐'..='☒' | '✀'..='➿');
+    word.strip_prefix(is_mark).is_some_and(str::is_empty)
+}
+
+/// Whether `next` opens with a bullet, or with a label shaped as the one that opens `line`.
+pub(super) fn is_next_item(line: &str, next: &str) -> bool {
+    let [own, other] = [line, next].map(|text| text.split(' ').next().unwrap_or_default());
+    let shape = |label: &'_ str| label.replace(char::is_alphanumeric, "");
+    is_bullet(other) || is_label(own) && own < other && shape(own) == shape(other)
+}
+
 /// Whether `word` is a bullet, or a number with the punctuation of a list: `(a)`, `4.`, `4.1`.
 pub(super) fn is_label(word: &str) -> bool {
-    let mut letters = word.chars();
-    if let (Some(only), None) = (letters.next(), letters.next()) {
-        return matches!(only, '•' | '·' | '∙' | '‣' | '⁃' | '■'..='◿' | '☐'..='☒' | '✀'..='➿');
+    if is_bullet(word) {
+        return true;
     }
     if !word.ends_with(|c: char| matches!(c, '.' | ')' | '0'..='9')) {
         return false;
@@ -36,6 +47,13 @@ pub(super) fn is_label(word: &str) -> bool {
 
 /// Whether `text`, which a tab follows, only numbers the text after the tab.
 pub(super) fn is_tabbed_label(text: &str) -> bool {
+    if text.starts_with(['[', '('])
+        && text.ends_with([']', ')'])
+        && text[1..text.len() - 1].trim().len() < 2
+    {
+        // A box to tick.
+        return true;
+    }
     match text.split_once(' ') {
         Some((first, rest)) => {
             (is_heading_word(first) || first == "§" || is_label(first))
@@ -116,7 +134,11 @@ pub(super) fn is_page_number(line: &str) -> bool {
     let mut words =
         line.split([' ', '\t', '-', '–', '—', '/', '|', '[', ']']).filter(|word| !word.is_empty());
     line.len() <= MAX_LEN
-        && words.clone().any(is_number)
+        && match words.clone().filter(|word| is_number(word)).count() {
+            1 => true,
+            2 => line.contains(['/', '-']) || line.contains(" of "),
+            _ => false,
+        }
         && words.all(|word| is_number(word) || is_filler(word))
 }
 
@@ -139,7 +161,7 @@ mod tests {
         for line in ["7", "- 7 -", "iv", "A-2", "Page 7 of 20", "3/9"] {
             assert!(is_page_number(line), "{line}");
         }
-        for line in ["Schedule 7", "2019", "7.", "Page", "-"] {
+        for line in ["Schedule 7", "2019", "7.", "Page", "-", "1\t100", "1 2 3"] {
             assert!(!is_page_number(line), "{line}");
         }
     }

@@ -4,8 +4,9 @@ use briefcase_document::Style;
 
 use super::Sheet;
 use super::clues;
+use super::habits::{Ending, Habits};
 use super::lines::{Line, Opening, Script};
-use super::paragraphs::{self, Habits, Paragraph, is_bold, runs_on, spare_room};
+use super::paragraphs::{self, Paragraph, is_bold, runs_on, spare_room};
 use super::stacks;
 use super::tables::Tables;
 
@@ -40,7 +41,7 @@ impl Flow {
             }
             flow.take_notes(&mut page, habits, script);
             tables.find(&mut page);
-            flow.add_page(page, script);
+            flow.add_page(page, habits, script);
         }
         flow
     }
@@ -87,7 +88,7 @@ impl Flow {
         }
     }
 
-    fn add_page(&mut self, page: Vec<Paragraph>, script: &Script) {
+    fn add_page(&mut self, page: Vec<Paragraph>, habits: Habits, script: &Script) {
         let earlier = self.body.len();
         let first_row =
             page.first().and_then(|first| first.cell).map(|cell| (cell.table, cell.row));
@@ -101,7 +102,9 @@ impl Flow {
             } else {
                 self.body.len().checked_sub(1).filter(|&last| jumps(&self.body[last], &paragraph))
             };
-            if let Some(start) = start.filter(|&s| continues(&self.body[s], &paragraph, script)) {
+            if let Some(start) =
+                start.filter(|&s| continues(&self.body[s], &paragraph, habits, script))
+            {
                 join(&mut self.body[start], paragraph);
                 continue;
             }
@@ -145,7 +148,7 @@ fn cell_above(body: &[Paragraph], next: &Paragraph) -> Option<usize> {
         .map(|(index, _)| index)
 }
 
-fn continues(start: &Paragraph, rest: &Paragraph, script: &Script) -> bool {
+fn continues(start: &Paragraph, rest: &Paragraph, habits: Habits, script: &Script) -> bool {
     let (line, next) = (start.last(), rest.first());
     let text = script.text(line);
     if (line.size - next.size).abs() > 0.1 * line.size
@@ -161,6 +164,11 @@ fn continues(start: &Paragraph, rest: &Paragraph, script: &Script) -> bool {
         return is_full || start.cell.is_none() && is_prose;
     }
     let is_heading = is_bold(next, script) && !is_bold(line, script) && rest.lines.len() == 1;
-    is_full && is_prose && !is_heading && !line.has_tab && !clues::is_closed(text)
+    let goes_on = match habits.ending(line, next) {
+        Ending::Wrap => next.opening == Opening::Text || !clues::is_closed(text),
+        Ending::Break => false,
+        Ending::Unknown => !clues::is_closed(text),
+    };
+    is_full && is_prose && !is_heading && !line.has_tab && goes_on
         || clues::leaves_quote_open(text) && text.len() < 40
 }

@@ -80,7 +80,8 @@ fn repeated_lines(sheets: &[Sheet], edges: &[[Vec<usize>; 2]], script: &Script) 
             let later = places[at + 1..].iter().take_while(|place| place.0 <= page + REACH);
             for &(other_page, other) in later.filter(|place| place.0 > page) {
                 let (a, b) = (&sheets[page].lines[index], &sheets[other_page].lines[other]);
-                let is_in_place = is_on_most_pages && (a.left - b.left).abs() < a.size
+                let is_frequent = is_on_most_pages || places.len() >= 3 && a.text.len() > 50;
+                let is_in_place = is_frequent && (a.left - b.left).abs() < a.size
                     || stand_alike((&sheets[page], a), (&sheets[other_page], b));
                 if is_in_place && read_alike(a, b, script) {
                     (repeated[page][index], repeated[other_page][other]) = (true, true);
@@ -117,20 +118,23 @@ fn numbers(text: &str) -> impl Iterator<Item = u64> {
 
 /// Works inwards from an edge, a row at a time, for as long as the rows are furniture.
 fn mark_edge(lines: &mut [Line], edge: &[usize], repeated: &[bool], script: &Script) {
-    let is_furniture = |index: usize| {
-        let line = &lines[index];
-        line.is_furniture
-            || repeated[index]
-            || line.cell.is_none() && clues::is_page_number(script.text(line))
-    };
+    let is_number = |line: &Line| line.cell.is_none() && clues::is_page_number(script.text(line));
     let rows = edge.chunk_by(|&a, &b| lines[a].is_level_with(&lines[b]));
-    let mut count = 0;
+    let (mut count, mut has_number) = (0, false);
     for row in rows {
+        // A page has one number at an edge. Any others are figures, unless they are repeated too.
+        let may_be_number = !has_number && row.len() == 1;
+        let is_furniture = |&&index: &&usize| {
+            let line = &lines[index];
+            line.is_furniture || repeated[index] || may_be_number && is_number(line)
+        };
         let is_table = row.iter().any(|&index| lines[index].cell.is_some());
-        let sure = row.iter().filter(|&&index| is_furniture(index)).count();
-        if sure < row.len() && (sure == 0 || is_table || !row.iter().any(|&i| repeated[i])) {
+        let sure = row.iter().filter(is_furniture).count();
+        let has_twin = row.iter().any(|&index| repeated[index]);
+        if sure < row.len() && (is_table || !has_twin) {
             break;
         }
+        has_number |= row.iter().any(|&index| is_number(&lines[index]));
         count += row.len();
     }
     // What runs straight on into the page's text is part of that text.
@@ -142,22 +146,27 @@ fn mark_edge(lines: &mut [Line], edge: &[usize], repeated: &[bool], script: &Scr
     {
         count -= 1;
     }
-    edge[..count].iter().for_each(|&index| lines[index].is_furniture = true);
+    for &index in &edge[..count] {
+        let line = &mut lines[index];
+        let text = script.text(line);
+        // A figure that could be anything else is kept with the furniture.
+        let counts = numbers(text).next().is_none_or(|number| number <= u64::from(line.page) + 1);
+        line.is_page_number = clues::is_page_number(text) && (counts || repeated[index]);
+        line.is_furniture = true;
+    }
 }
 
 fn is_one_passage(outer: &Line, inner: &Line, script: &Script) -> bool {
     match (outer.cell, inner.cell) {
         (Some(a), Some(b)) => a.top == b.top,
         (None, None) => {
+            let lower = if outer.baseline < inner.baseline { inner } else { outer };
             (outer.baseline - inner.baseline).abs() < 1.35 * outer.size
                 && outer.size == inner.size
                 && outer.area().shares_columns(inner.area())
                 && !clues::is_page_number(script.text(outer))
-                && clues::starts_in_lower_case(script.text(if outer.baseline < inner.baseline {
-                    inner
-                } else {
-                    outer
-                }))
+                && lower.opening == Opening::Text
+                && clues::starts_in_lower_case(script.text(lower))
         }
         _ => false,
     }

@@ -47,6 +47,15 @@ impl Grid {
         between(&self.vertical, left, right).iter().any(|rule| rule.from < y && y < rule.to)
     }
 
+    /// Whether a horizontal line stops or starts between `left` and `right`, within `reach` of
+    /// the height `y`, as the lines over or under two columns do.
+    pub fn parts(&self, left: f32, right: f32, y: f32, reach: f32) -> bool {
+        let mut ends = between(&self.horizontal, y - reach, y + reach)
+            .iter()
+            .flat_map(|rule| [rule.from, rule.to]);
+        ends.any(|end| left < end && end < right)
+    }
+
     /// The ruled box around text that runs from `left` to `right` at height `y`.
     pub fn cell(&self, left: f32, right: f32, y: f32) -> Option<Area> {
         let crosses = |rule: &&Rule| rule.from < y && y < rule.to;

@@ -53,16 +53,19 @@ impl Hyphens {
         let Some((head, tail)) = halves(line, next, script) else { return false };
         let [whole, hyphenated] =
             spellings(&head, &tail).map(|word| self.counts.get(&word).copied());
+        let before = script.text(line).trim_end_matches(HYPHENS);
+        if script.text(next).starts_with(char::is_uppercase) && before.ends_with(char::is_lowercase)
+        {
+            return false;
+        }
         if whole != hyphenated {
             return whole > hyphenated;
         }
         let is_compound = PREFIXES.contains(&head.as_str())
+            || head.len() > 5 && head.ends_with("ly") && tail.len() > 3
             || head.len() > 2 && tail.len() > 2 && self.has(&head) && self.has(&tail);
-        let before = script.text(line).trim_end_matches(HYPHENS);
-        let changes_case = script.text(next).starts_with(char::is_uppercase)
-            && before.ends_with(char::is_lowercase);
         let is_in_chain = before.trim_end_matches(char::is_alphabetic).ends_with(HYPHENS);
-        self.breaks_words && !is_compound && !changes_case && !is_in_chain
+        self.breaks_words && !is_compound && !is_in_chain
     }
 }
 

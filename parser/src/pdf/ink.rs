@@ -1,5 +1,7 @@
 //! What a page draws: pieces of words, in the order drawn, and straight lines.
 
+use std::num::NonZeroU16;
+
 use briefcase_document::{Span, Style};
 
 use super::font::Glyph;
@@ -30,6 +32,10 @@ pub(super) struct Piece {
     pub follows_space: bool,
     /// Whether the file marks it as a header, footer or watermark.
     pub is_furniture: bool,
+    /// Whether a space was drawn just after, at the same height.
+    pub precedes_space: bool,
+    /// Tells apart the stretches of a page that the file tags as paragraphs or their parts.
+    pub tag: Option<NonZeroU16>,
 }
 
 #[derive(Default)]
@@ -42,6 +48,8 @@ pub(super) struct Ink {
     pub picture_area: f32,
     pub curves: usize,
     pub unknown_glyphs: usize,
+    /// Whether it has invisible text, as a scan has once its letters have been recognised.
+    pub has_invisible_text: bool,
     /// Whether the next glyph may join the last piece.
     is_open: bool,
     /// The place and look of the next piece.
@@ -72,7 +80,13 @@ impl Ink {
     #[inline(always)]
     pub fn draw(&mut self, glyph: Glyph, left: f32, right: f32, drift: f32) {
         match glyph.letters {
-            Letters::Space => (self.is_open, self.next.follows_space) = (false, true),
+            Letters::Space => {
+                (self.is_open, self.next.follows_space) = (false, true);
+                if let Some(last) = self.pieces.last_mut() {
+                    last.precedes_space |=
+                        (last.baseline - self.next.baseline).abs() < 0.5 * last.size;
+                }
+            }
             Letters::Nothing if !self.is_open => {}
             letters => {
                 let size = self.next.size;
@@ -174,8 +188,12 @@ impl Path {
     }
 
     pub fn fill(&mut self, ink: &mut Ink) {
+        // The shading behind a space or a narrow letter is no border.
+        let is_shading =
+            |shape: Area| shape.width() > 1.7 && (RULE_WIDTH..25.0).contains(&shape.height());
         if ink.rules.len() < MAX_MARKS {
-            ink.rules.extend(self.shapes.iter().filter(|&&shape| is_rule(shape)));
+            ink.rules
+                .extend(self.shapes.iter().filter(|&&shape| is_rule(shape) && !is_shading(shape)));
         }
         self.discard();
     }

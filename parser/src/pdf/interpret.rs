@@ -6,11 +6,12 @@ use hayro_syntax::object::dict::keys::*;
 use hayro_syntax::object::{Array, Dict, Name, ObjRef, Object, Stream};
 use hayro_syntax::page::Page;
 
-use super::font::{Font, Glyph, PER_EM};
+use super::font::{Font, PER_EM};
 use super::geometry::Matrix;
 use super::ink::{Ink, Path, Piece};
-use super::letters::{self, Letters};
+
 use super::lexer::{Lexer, Token};
+use super::marked::Marked;
 use super::streams::Streams;
 
 /// How deeply drawings may hold drawings.
@@ -22,6 +23,7 @@ const MAX_FONTS: usize = 20_000;
 const SKEW: f32 = 8.0;
 /// The rendering mode that fills and outlines glyphs, which makes any font look bold.
 const FILL_AND_STROKE: f32 = 2.0;
+const INVISIBLE: f32 = 3.0;
 
 #[derive(Clone, Copy)]
 struct State {
@@ -50,16 +52,6 @@ impl State {
             is_outlined: false,
         }
     }
-}
-
-/// What the open marked-content sequences say of the glyphs inside them.
-#[derive(Default)]
-struct Marked {
-    depth: usize,
-    /// The depth at which a header, footer or watermark began.
-    furniture: Option<usize>,
-    /// The depth at which replacement text began, and what is still to be drawn of it.
-    replacement: Option<(usize, Letters)>,
 }
 
 /// Reads the pages of one file, keeping its fonts from page to page.
@@ -206,7 +198,10 @@ impl<'a> Interpreter<'a> {
             b"Tz" => self.state.stretch = number()? / 100.0,
             b"TL" => self.state.leading = number()?,
             b"Ts" => self.state.rise = number()?,
-            b"Tr" => self.state.is_outlined = number()? == FILL_AND_STROKE,
+            b"Tr" => {
+                self.state.is_outlined = number()? == FILL_AND_STROKE;
+                self.ink.has_invisible_text |= number()? == INVISIBLE;
+            }
             b"cm" => self.state.to_page = Matrix(numbers(operands)?).then(to_page),
             b"m" => self.path.move_to(point()?),
             b"l" => self.path.line_to(point()?),
@@ -223,7 +218,9 @@ impl<'a> Interpreter<'a> {
             b"EMC" => self.marked.close(),
             b"Do" => {
                 let [.., Token::Name(name)] = *operands else { return None };
-                let object = scope.resources.objects.get::<Stream>(Name::new(name)?)?;
+                let object = scope.resources.objects.get::<Stream>(Name::new(name)?);
+                self.streams.met_damage |= object.is_none();
+                let object = object?;
                 match object.dict().get::<Name>(SUBTYPE).as_deref() {
                     Some(IMAGE) => self.note_picture(),
                     _ => self.run_form(&object, scope.resources),
@@ -273,7 +270,9 @@ impl<'a> Interpreter<'a> {
             return None;
         }
         // Viewers show text in a missing font with a standard one.
-        self.fonts.push(Font::new(fonts.get(&name).unwrap_or_default(), &mut self.streams));
+        let font = fonts.get(&name);
+        self.streams.met_damage |= font.is_none() && object.is_some();
+        self.fonts.push(Font::new(font.unwrap_or_default(), &mut self.streams));
         self.fonts_by_object.extend(object.map(|object| (object, self.fonts.len() - 1)));
         Some(self.fonts.len() - 1)
     }
@@ -305,8 +304,9 @@ impl<'a> Interpreter<'a> {
         if lean.abs() > 0.17 * height.abs() {
             style |= Style::ITALIC;
         }
-        let is_furniture = self.marked.furniture.is_some();
-        self.ink.start(Piece { baseline, size, style, angle, is_furniture, ..Piece::default() });
+        let (is_furniture, tag) = (self.marked.is_furniture(), self.marked.tag());
+        let look = Piece { baseline, size, style, angle, is_furniture, tag, ..Piece::default() };
+        self.ink.start(look);
 
         let mut advance = 0.0;
         for &operand in operands {
@@ -319,10 +319,7 @@ impl<'a> Interpreter<'a> {
                 let (code, len) = font.code(bytes);
                 bytes = &bytes[len..];
                 let mut glyph = font.glyph(code, len);
-                if let Some((_, letters)) = &mut self.marked.replacement {
-                    glyph =
-                        Glyph { letters: std::mem::replace(letters, Letters::Nothing), ..glyph };
-                }
+                glyph.letters = self.marked.take_replacement().unwrap_or(glyph.letters);
                 let left = origin + advance * scale;
                 advance += glyph.width * state.size;
                 self.ink.draw(glyph, left, origin + advance * scale, advance * slope);
@@ -340,35 +337,6 @@ impl<'a> Resources<'a> {
     fn of(page: &Page<'a>) -> Self {
         let resources = page.resources();
         Self { fonts: resources.fonts.clone(), objects: resources.x_objects.clone() }
-    }
-}
-
-impl Marked {
-    fn open(&mut self, operands: &[Token<'_>]) {
-        /// Longer replacement text describes a passage whose glyphs have text of their own.
-        const MAX_REPLACEMENT: usize = 4;
-        self.depth += 1;
-        let [Token::Name(tag), Token::Dictionary(properties)] = *operands else { return };
-        let mut tokens = Lexer::new(properties);
-        if tag == b"Artifact" {
-            let is_kind = |t| matches!(t, Token::Name(b"Header" | b"Footer" | b"Watermark"));
-            if tokens.any(is_kind) {
-                self.furniture.get_or_insert(self.depth);
-            }
-        } else if tag == b"Span" && tokens.any(|token| token == Token::Name(b"ActualText")) {
-            let text =
-                tokens.next().and_then(|t| t.string(&mut Vec::new()).map(super::text_string));
-            let text = text.filter(|text| (1..=MAX_REPLACEMENT).contains(&text.chars().count()));
-            if let Some(text) = text.filter(|text| !text.trim().is_empty()) {
-                self.replacement = Some((self.depth, letters::classify(Some(&text), "", 0)));
-            }
-        }
-    }
-
-    fn close(&mut self) {
-        self.furniture.take_if(|depth| *depth == self.depth);
-        self.replacement.take_if(|(depth, _)| *depth == self.depth);
-        self.depth = self.depth.saturating_sub(1);
     }
 }
 

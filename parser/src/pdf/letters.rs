@@ -61,7 +61,7 @@ pub(super) fn classify(text: Option<&str>, font: &str, code: u32) -> Letters {
             'ﬅ' | 'ﬆ' => plain.push_str("st"),
             '\u{f020}' => return Letters::Space,
             '\u{f021}'..='\u{f0ff}' => plain.push(private(letter as u8, font)),
-            '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' => {}
+            '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}' => {}
             _ if letter.is_control() => {}
             _ => plain.push(letter),
         }

@@ -1,5 +1,6 @@
 //! Spells lines out, deciding where their spaces are.
 
+use std::num::NonZeroU16;
 use std::ops::Range;
 
 use briefcase_document::{Span, Style};
@@ -7,8 +8,9 @@ use briefcase_document::{Span, Style};
 use super::clues;
 use super::geometry::Area;
 use super::grid::Grid;
+use super::habits::{Ending, mark_flush_lines};
 use super::ink::{Ink, Piece};
-use super::letters::is_right_to_left;
+use super::letters::{SOFT_HYPHEN, is_right_to_left, is_unspaced};
 use super::rows::{self, Run, WIDE_GAP};
 
 /// How far letters reach above and below the baseline, in ems.
@@ -48,7 +50,13 @@ pub(super) struct Line {
     pub opening: Opening,
     /// Whether it has a tab, other than after its label.
     pub has_tab: bool,
+    /// What its shape suggests, which counts only in a file that keeps to such signs.
+    pub ending: Ending,
+    /// The tags of its first and last letters.
+    pub tags: [Option<NonZeroU16>; 2],
     pub is_furniture: bool,
+    /// Whether it only counts the pages.
+    pub is_page_number: bool,
     /// The ruled box around it.
     pub cell: Option<Area>,
     /// The left edge of the next line at this height.
@@ -100,6 +108,7 @@ impl Script {
                 lines.push(self.add_line(run, &ink.text, &grid, page));
             });
             lines[first..].sort_by_key(|line: &Line| line.drawn);
+            mark_flush_lines(&mut lines[first..]);
         }
         lines
     }
@@ -107,7 +116,8 @@ impl Script {
     fn add_line(&mut self, run: &mut Run, text: &str, grid: &Grid, page: u16) -> Line {
         let Piece { baseline, size, angle, is_furniture, .. } = main_piece(&run.pieces);
         let (start, first_word) = (self.text.len(), self.words.len());
-        let space = least_space(&run.pieces);
+        let space = least_space(&run.pieces, text);
+        let last = run.pieces[run.pieces.len() - 1];
         let mut line = Line {
             text: Span::default(),
             words: 0..0,
@@ -119,7 +129,10 @@ impl Script {
             size,
             opening: Opening::Text,
             has_tab: false,
+            ending: Ending::Unknown,
+            tags: [run.pieces[0].tag, last.tag],
             is_furniture,
+            is_page_number: false,
             cell: None,
             room: run.room,
             drawn: run.drawn,
@@ -128,7 +141,7 @@ impl Script {
             let gap = (piece.left - line.right) / size.min(piece.size * 1.5);
             let is_spaced = index > 0 && (gap > space || piece.follows_space && gap > 0.03);
             if is_spaced {
-                self.add_gap(&mut line, start, gap, space);
+                self.add_gap(&mut line, start, gap, &run.pieces[index..]);
             }
             let mut style = piece.style;
             if piece.size < 0.86 * size {
@@ -148,22 +161,52 @@ impl Script {
         }
         (line.text, line.words) =
             (Span::from(start..self.text.len()), first_word..self.words.len());
+        line.ending = self.ending(&line, &last);
         self.finish_line(&mut line, grid);
         line
     }
 
     /// Writes a space, or a tab for a gap that no justifying of the line explains.
-    fn add_gap(&mut self, line: &mut Line, start: usize, gap: f32, space: f32) {
+    fn add_gap(&mut self, line: &mut Line, start: usize, gap: f32, rest: &[Piece]) {
         const TAB: f32 = 2.5;
         let opens = line.opening == Opening::Text && self.text.len() - start < 24;
-        if opens && gap > WIDE_GAP.max(2.0 * space) && clues::is_tabbed_label(&self.text[start..]) {
+        let is_stretched_space = || {
+            let later = rest.windows(2).filter(|pair| pair[1].follows_space);
+            let mut later = later.map(|pair| (pair[1].left - pair[0].right) / pair[1].size);
+            rest[0].follows_space && later.next().is_some_and(|other| (gap - other).abs() < 0.1)
+        };
+        let is_wide = opens && gap > WIDE_GAP && !is_stretched_space();
+        if is_wide && clues::is_tabbed_label(&self.text[start..]) {
             line.opening = Opening::TabbedLabel;
+            // Word draws its hollow bullet as a letter.
+            if let ("o", Some(word)) = (&self.text[start..], self.words.last_mut()) {
+                self.text.replace_range(start.., "◦");
+                word.text.end = self.text.len() as u32;
+            }
         } else if gap > TAB {
             line.has_tab = true;
             self.text.push('\t');
             return;
         }
         self.text.push(' ');
+    }
+
+    fn ending(&self, line: &Line, last: &Piece) -> Ending {
+        /// A space of more ems than this has been stretched.
+        const WIDEST_SPACE: f32 = 0.34;
+        let text = self.text(line);
+        let is_stretched = |[a, b]: &[Word; 2]| b.left - a.right > WIDEST_SPACE * line.size;
+        // A line can wrap after a dash or a stroke, and anywhere in a word too long for it.
+        let needs_no_space = text.ends_with(['-', '/', '–', '—', '(', '[', SOFT_HYPHEN])
+            || text.ends_with(is_unspaced)
+            || !text.contains(' ');
+        if last.precedes_space {
+            Ending::Wrap
+        } else if needs_no_space || self.words(line).last_chunk().is_some_and(is_stretched) {
+            Ending::Unknown
+        } else {
+            Ending::Break
+        }
     }
 
     fn finish_line(&mut self, line: &mut Line, grid: &Grid) {
@@ -174,7 +217,7 @@ impl Script {
         if !text.is_ascii() && text.contains(is_right_to_left) {
             self.put_in_reading_order(line);
         }
-        line.cell = grid.cell(line.left, line.right, line.baseline - 0.3 * line.size);
+        line.cell = grid.cell(line.left, line.right, line.baseline - 0.15 * line.size);
         for (from, to, style) in grid.decorations(line.area(), line.baseline, line.size) {
             let words = &mut self.words[line.words.clone()];
             let is_covered =
@@ -232,7 +275,7 @@ fn main_piece(pieces: &[Piece]) -> Piece {
 }
 
 /// The narrowest gap, in ems, that is a space in this line.
-fn least_space(pieces: &[Piece]) -> f32 {
+fn least_space(pieces: &[Piece], text: &str) -> f32 {
     /// Where spaces are drawn, gaps much narrower than they are kerning.
     const AMONG_SPACES: f32 = 0.17;
     const WITHOUT_SPACES: f32 = 0.1;
@@ -249,7 +292,8 @@ fn least_space(pieces: &[Piece]) -> f32 {
     if doubtful > 2 * spaces {
         least = WITHOUT_SPACES;
     }
-    let single = pieces.iter().filter(|piece| piece.text.len() == 1).count();
+    let is_single = |piece: &&Piece| piece.text.len() == 1 && &text[piece.text.range()] != ".";
+    let single = pieces.iter().filter(is_single).count();
     if pieces.len() < 4 || single * 4 < pieces.len() * 3 {
         return least;
     }

@@ -6,17 +6,20 @@
 mod annotations;
 mod clues;
 mod composite;
+mod file;
 mod flow;
 mod font;
 mod furniture;
 mod geometry;
 mod grid;
+mod habits;
 mod hyphens;
 mod ink;
 mod interpret;
 mod letters;
 mod lexer;
 mod lines;
+mod marked;
 mod paragraphs;
 #[cfg(feature = "render")]
 mod render;
@@ -27,19 +30,19 @@ mod tables;
 mod write;
 
 use briefcase_document::{Draft, Format, Layout, Page, PartId, PartKind, Style, WarningKind};
-use hayro_syntax::{DecryptionError, LoadPdfError, Pdf};
 
 #[cfg(feature = "render")]
 pub use render::{PageImage, render_page};
 
-use crate::{Context, ErrorKind, ParseError};
+use crate::{Context, ParseError};
 use annotations::Extras;
+use file::{damaged, open};
 use flow::Flow;
 use geometry::{Area, Matrix};
+use habits::Habits;
 use ink::Ink;
 use interpret::Interpreter;
 use lines::{Line, Script};
-use paragraphs::Habits;
 
 const MAX_PAGES: usize = u16::MAX as usize;
 /// The most words that are read from one file.
@@ -53,6 +56,8 @@ struct Sheet {
     lines: Vec<Line>,
     /// Whether pictures or outlines cover enough of it to be its text.
     is_pictured: bool,
+    /// Whether it is an upright picture from edge to edge, whose letters nobody has recognised.
+    is_all_picture: bool,
     /// Whether much of its text is in a font that does not say what its glyphs are.
     is_garbled: bool,
     is_damaged: bool,
@@ -103,21 +108,8 @@ pub(crate) fn read(bytes: &[u8], context: &mut Context) -> Result<Draft, ParseEr
         refuse_if_unread(&sheets, interpreter.streams.met_limit)?;
     }
     warn_of_pages(&sheets, context);
+    file::warn_of_losses(&pdf, bytes, context);
     Ok(draft)
-}
-
-fn open(bytes: &[u8]) -> Result<Pdf, ParseError> {
-    Pdf::new(bytes.to_vec()).map_err(|error| match error {
-        LoadPdfError::Decryption(DecryptionError::PasswordProtected) => ParseError::locked(),
-        LoadPdfError::Decryption(_) => {
-            ParseError::new(ErrorKind::Locked, "it is encrypted and needs a certificate or key")
-        }
-        LoadPdfError::Invalid => damaged(),
-    })
-}
-
-fn damaged() -> ParseError {
-    ParseError::failed("it is a damaged or incomplete PDF")
 }
 
 impl Sheet {
@@ -146,6 +138,9 @@ impl Sheet {
             angle: lines.first().map_or(0, |line| line.angle),
             lines,
             is_pictured: ink.picture_area > least_picture || ink.curves > OUTLINED_TEXT,
+            is_all_picture: ink.picture_area > 0.85 * width * height
+                && height > width
+                && !ink.has_invisible_text,
             is_garbled,
             is_damaged: false,
         }
@@ -157,15 +152,22 @@ impl Sheet {
         shown.transformed(Matrix::upright(self.angle))
     }
 
-    /// A scan may bear a stamp in its margin, such as an envelope or Bates number.
+    /// A scan may bear a stamp in its margin, such as an envelope or Bates number, and a few
+    /// typed words, such as a name and a date.
     fn is_scanned(&self) -> bool {
         const MARGIN: f32 = 0.1;
+        const MOST_TYPED: u32 = 120;
+        /// Larger type over a picture is a cover's title.
+        const LARGEST_TYPED: f32 = 15.0;
         let page = self.upright_area();
         let middle = page.top + MARGIN * page.height()..page.bottom - MARGIN * page.height();
-        let is_text = |line: &Line| {
+        let is_text = |line: &&Line| {
             !line.is_furniture && line.angle == self.angle && middle.contains(&line.baseline)
         };
-        self.is_pictured && !self.lines.iter().any(is_text)
+        let mut text = self.lines.iter().filter(is_text);
+        let len: u32 = text.clone().map(|line| line.text.len()).sum();
+        self.is_pictured && len == 0
+            || self.is_all_picture && len < MOST_TYPED && text.all(|line| line.size < LARGEST_TYPED)
     }
 }
 

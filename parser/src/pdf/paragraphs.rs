@@ -2,9 +2,9 @@
 
 use briefcase_document::{Cell, Style};
 
-use super::Sheet;
 use super::clues;
 use super::geometry::Area;
+use super::habits::{Ending, Habits};
 use super::letters::is_unspaced;
 use super::lines::{Line, Opening, Script};
 use super::stacks::Stack;
@@ -28,39 +28,6 @@ impl Paragraph {
 
     pub fn last(&self) -> &Line {
         &self.lines[self.lines.len() - 1]
-    }
-}
-
-/// How a file sets its running text.
-#[derive(Clone, Copy)]
-pub(super) struct Habits {
-    pub size: f32,
-    /// From one baseline to the next, in ems.
-    pub pitch: f32,
-}
-
-impl Habits {
-    pub fn of(sheets: &[Sheet], script: &Script) -> Self {
-        const USUAL: Habits = Habits { size: 11.0, pitch: 1.25 };
-        let (mut sizes, mut pitches) = (Vec::new(), Vec::new());
-        for pair in sheets.iter().flat_map(|sheet| sheet.lines.windows(2)) {
-            let (line, next) = (&pair[0], &pair[1]);
-            let pitch = (next.baseline - line.baseline) / line.size;
-            if line.text.len() > 30 && !line.is_furniture {
-                sizes.push(line.size);
-                if (0.8..2.8).contains(&pitch) && runs_on(line, next, script) {
-                    pitches.push(pitch);
-                }
-            }
-        }
-        let median = |values: &mut [f32]| {
-            let middle = values.len() / 2;
-            (!values.is_empty()).then(|| *values.select_nth_unstable_by(middle, f32::total_cmp).1)
-        };
-        Self {
-            size: median(&mut sizes).unwrap_or(USUAL.size),
-            pitch: median(&mut pitches).unwrap_or(USUAL.pitch),
-        }
     }
 }
 
@@ -128,8 +95,15 @@ fn ends_before(
     if next.opening == Opening::TabbedLabel || clues::is_contents_entry(text) || is_note {
         return true;
     }
+    let is_one = next.opening == Opening::Text && habits.tags_as_one(line, next);
+    if is_one && !line.has_tab && (!is_apart || !is_closed && spare < 0.3) {
+        return false;
+    }
+    let ending = habits.ending(line, next);
     if runs_on(line, next, script) {
-        return growth > 1.3 || is_apart && (before.is_some() || spare > 1.0 || step > 2.7);
+        return growth > 1.3
+            || is_apart && (before.is_some() || spare > 1.0 || step > 2.7)
+            || ending == Ending::Break && spare > 4.0;
     }
     // Spacing wider than the file's habit is no break where the lines after it keep it up.
     let keeps_up = |after: &Line| {
@@ -150,6 +124,17 @@ fn ends_before(
         return false;
     }
     let shift = (next.left - line.left) / line.size;
+    if next.opening == Opening::Label && shift < 0.5 && clues::is_next_item(text, next_text) {
+        return true;
+    }
+    match ending {
+        // A justified line that needed hardly any stretching shows no sign of its wrap.
+        Ending::Break if is_closed || open.column.right - line.right > 0.3 * line.size => {
+            return true;
+        }
+        Ending::Wrap if spare < 0.3 && (before.is_none() || shift.abs() < 0.5) => return false,
+        _ => {}
+    }
     if next.opening == Opening::Label
         && (is_closed || spare > 0.5 || before.is_some() && shift.abs() > 0.5)
     {

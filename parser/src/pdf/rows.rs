@@ -48,7 +48,7 @@ pub(super) fn find_lines(
     let row = |index: usize| rows.get(index).map_or(&[][..], |row| &fragments[row.clone()]);
     let mut run = Run::default();
     for index in 0..rows.len() {
-        let neighbours = [row(index.wrapping_sub(1)), row(index + 1)];
+        let neighbours = [-2, -1, 1, 2].map(|step| row(index.wrapping_add_signed(step)));
         for fragment in row(index) {
             let own = &pieces[fragment.pieces.clone()];
             if !run.pieces.is_empty() {
@@ -159,19 +159,30 @@ impl Run {
         next: &Fragment,
         text: &str,
         grid: &Grid,
-        neighbours: [&[Fragment]; 2],
+        neighbours: [&[Fragment]; 4],
     ) -> bool {
         let gap = (next.left - self.right) / next.size;
         let follows = self.drawn_end == next.pieces.start;
         if grid.divides(self.right, next.left, next.baseline - 0.3 * next.size) {
             false
         } else if gap < 0.7
+            || gap < 3.0 && next.right - next.left < 2.0 * next.size && self.ends_in_leader(text)
             || self.is_label(text) && gap < LABEL_TAB / if follows { 1.0 } else { 3.0 }
         {
             true
         } else {
-            follows && (gap < GUTTER || !self.is_at_gutter(next, neighbours))
+            let (left, right) = (self.right + next.size, next.left - 0.2 * next.size);
+            let is_ruled_off =
+                || gap > 3.0 && grid.parts(left, right, next.baseline, 4.0 * next.size);
+            follows && (gap < GUTTER || !self.is_at_gutter(next, neighbours) && !is_ruled_off())
         }
+    }
+
+    /// Whether it ends in the row of dots that leads to a page number .
+    fn ends_in_leader(&self, text: &str) -> bool {
+        let bytes =
+            self.pieces.iter().rev().flat_map(|piece| text[piece.text.range()].bytes().rev());
+        bytes.take(4).eq(*b"....")
     }
 
     fn is_label(&self, text: &str) -> bool {
@@ -191,7 +202,7 @@ impl Run {
     }
 
     /// Whether the gap before `next` goes on in the rows above or below.
-    fn is_at_gutter(&self, next: &Fragment, neighbours: [&[Fragment]; 2]) -> bool {
+    fn is_at_gutter(&self, next: &Fragment, neighbours: [&[Fragment]; 4]) -> bool {
         let near = |ems: f32| {
             let all = neighbours.into_iter().flat_map(|row| row.iter().take(MAX_NEIGHBOURS));
             all.filter(move |other| (other.baseline - next.baseline).abs() < ems * next.size)
@@ -199,7 +210,11 @@ impl Run {
         let crosses = |other: &Fragment| {
             other.left < next.left - 0.5 * next.size && other.right > next.left - 0.5 * next.size
         };
-        near(3.5).any(|other| (other.left - next.left).abs() < 0.15 * next.size)
-            && (next.left - self.right > 3.0 * next.size || !near(1.45).any(crosses))
+        let is_aligned = |other: &Fragment| (other.left - next.left).abs() < 0.15 * next.size;
+        if next.left - self.right > 3.0 * next.size {
+            near(5.0).any(is_aligned)
+        } else {
+            near(3.5).any(is_aligned) && !near(1.45).any(crosses)
+        }
     }
 }

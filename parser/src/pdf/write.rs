@@ -4,13 +4,14 @@ use ahash::{AHashMap, AHashSet};
 use briefcase_document::{Align, Draft, Layout, PartId, PartKind, Rect, Role, Span, Style};
 
 use super::Sheet;
-use super::clues;
+
 use super::flow::Flow;
 use super::geometry::{Area, Matrix};
+use super::habits::Habits;
 use super::hyphens::{HYPHENS, Hyphens};
 use super::letters::{SOFT_HYPHEN, is_unspaced};
 use super::lines::{Line, Script, Word};
-use super::paragraphs::{Habits, Paragraph};
+use super::paragraphs::Paragraph;
 
 struct Writer<'a> {
     draft: &'a mut Draft,
@@ -145,7 +146,9 @@ impl Writer<'_> {
         let mut seen = AHashSet::default();
         for line in lines {
             let text = self.script.text(line);
-            if !clues::is_page_number(text) && seen.insert(text) {
+            let is_paged = text.contains("Page ") || text.contains("page ");
+            let key = text.replace(|c: char| is_paged && c.is_ascii_digit(), "");
+            if !line.is_page_number && seen.insert(key) {
                 let page = self.sheets[usize::from(line.page)].upright_area();
                 let is_low = line.baseline > page.top + 0.7 * page.height();
                 self.draft.write_to(if is_low { footer } else { header });
@@ -162,7 +165,12 @@ fn needs_space(line: &str, next: &str) -> bool {
             line.ends_with('-') && (next.starts_with("and ") || next.starts_with("or "));
         stem.ends_with(|c: char| !c.is_whitespace()) && !is_suspended
     });
-    !(is_mid_word || line.ends_with(is_unspaced) && next.starts_with(is_unspaced))
+    let is_address = |word: &str| word.contains(['/', '_', '=', '&']);
+    let is_mid_address = line.len() > 24
+        && !line.contains(' ')
+        && is_address(line)
+        && next.split(' ').next().is_some_and(|word| is_address(word) && !word.contains("://"));
+    !(is_mid_word || is_mid_address || line.ends_with(is_unspaced) && next.starts_with(is_unspaced))
 }
 
 #[inline]
