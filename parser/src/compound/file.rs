@@ -3,6 +3,7 @@
 use super::Fields;
 use crate::{Context, ParseError};
 
+const SIGNATURE: &[u8] = b"\xd0\xcf\x11\xe0";
 const HEADER_LEN: usize = 512;
 const ENTRY_LEN: usize = 128;
 const SMALL_SECTOR_LEN: usize = 64;
@@ -59,7 +60,7 @@ fn numbers(bytes: &[u8]) -> impl Iterator<Item = u32> + '_ {
 
 impl<'a> Compound<'a> {
     pub fn open(bytes: &'a [u8]) -> Option<Self> {
-        let header = bytes.get(..HEADER_LEN)?;
+        let header = bytes.get(..HEADER_LEN).filter(|header| header.starts_with(SIGNATURE))?;
         let size = 1 << header.u16(30).filter(|shift| matches!(shift, 9 | 12))?;
         let mut sectors = Sectors { data: bytes.get(size..)?, size, next: Vec::new() };
 

@@ -1,10 +1,14 @@
 //! Microsoft's compound file: the container of DOC, MSG and locked Office files.
 
 mod file;
+mod objects;
 
 use briefcase_document::Draft;
 
 pub(crate) use file::{Compound, Entry};
+pub(crate) use objects::attach_object;
+#[cfg(feature = "office")]
+pub(crate) use objects::attach_part;
 
 use crate::{Context, ErrorKind, ParseError};
 
@@ -15,35 +19,66 @@ pub(crate) fn read(bytes: &[u8], context: &mut Context) -> Result<Draft, ParseEr
     read_storage(&file, file.root(), context)
 }
 
+/// What a storage holds.
+#[derive(Clone, Copy)]
+enum Held {
+    #[cfg(feature = "office")]
+    Word,
+    #[cfg(feature = "mail")]
+    Mail,
+    Restricted,
+    Encrypted,
+    /// An Office file or a PDF, whole, in the stream of this name.
+    File(&'static str),
+    /// A format that is not read; this says which.
+    Other(&'static str),
+}
+
+impl Held {
+    /// The stream that gives each kind away. A restricted file also holds a stand-in that is not.
+    const SIGNS: &[(&str, Self)] = &[
+        ("\u{9}DRMContent", Self::Restricted),
+        ("EncryptedPackage", Self::Encrypted),
+        #[cfg(feature = "office")]
+        ("WordDocument", Self::Word),
+        #[cfg(feature = "mail")]
+        (crate::mail::PROPERTIES, Self::Mail),
+        ("Package", Self::File("Package")),
+        ("Workbook", Self::Other("an Excel 97-2003 workbook")),
+        ("Book", Self::Other("an Excel 97-2003 workbook")),
+        ("PowerPoint Document", Self::Other("a PowerPoint 97-2003 presentation")),
+        ("VisioDocument", Self::Other("a Visio drawing")),
+    ];
+
+    fn by(file: &Compound<'_>, storage: &Entry) -> Option<Self> {
+        let sign = Self::SIGNS.iter().find(|(name, _)| file.find(storage, name).is_some());
+        // Many programs name a stream so. Acrobat alone does it in capitals.
+        let is_pdf = file.find(storage, "CONTENTS").is_some_and(|entry| entry.name == "CONTENTS");
+        sign.map(|&(_, held)| held).or(is_pdf.then_some(Self::File("CONTENTS")))
+    }
+}
+
 /// Reads the document that `storage` holds, whatever its kind.
-pub(crate) fn read_storage(
+fn read_storage(
     file: &Compound<'_>,
     storage: &Entry,
     context: &mut Context,
 ) -> Result<Draft, ParseError> {
-    let has = |name| file.find(storage, name).is_some();
-    #[cfg(feature = "office")]
-    if has("WordDocument") && !has("\u{6}DataSpaces") {
-        return crate::doc::read(file, storage, context);
-    }
-    #[cfg(feature = "mail")]
-    if has(crate::mail::PROPERTIES) {
-        return crate::mail::read_msg(file, storage, context);
-    }
-    if has("\u{9}DRMContent") {
-        Err(ParseError::new(ErrorKind::Locked, "its rights are restricted"))
-    } else if has("EncryptedPackage") {
-        Err(ParseError::locked())
-    } else if let Some(name) = ["Package", "CONTENTS"].into_iter().find(|name| has(name)) {
-        // An Office file or a PDF, as another file holds it.
-        let package = file.read(storage, name, context)?;
-        context.nested(|context| crate::dispatch::read("", &package, context))
-    } else if has("Workbook") || has("Book") {
-        Err(ParseError::unsupported("an Excel 97-2003 workbook"))
-    } else if has("PowerPoint Document") {
-        Err(ParseError::unsupported("a PowerPoint 97-2003 presentation"))
-    } else {
-        Err(ParseError::unsupported("in an unknown format"))
+    match Held::by(file, storage) {
+        #[cfg(feature = "office")]
+        Some(Held::Word) => crate::doc::read(file, storage, context),
+        #[cfg(feature = "mail")]
+        Some(Held::Mail) => crate::mail::read_msg(file, storage, context),
+        Some(Held::Restricted) => {
+            Err(ParseError::new(ErrorKind::Locked, "its rights are restricted"))
+        }
+        Some(Held::Encrypted) => Err(ParseError::locked()),
+        Some(Held::File(name)) => {
+            let bytes = file.read(storage, name, context)?;
+            context.nested(|context| crate::dispatch::read("", &bytes, context))
+        }
+        Some(Held::Other(what)) => Err(ParseError::unsupported(what)),
+        None => Err(ParseError::unsupported("in an unknown format")),
     }
 }
 

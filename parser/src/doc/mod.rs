@@ -12,8 +12,8 @@ use std::ops::Range;
 use ahash::{AHashMap, AHashSet};
 use briefcase_document::{Draft, Format, Layout, PartId, PartKind, Style, WarningKind};
 
-use crate::compound::{Compound, Entry, Fields};
-use crate::limits::MAX_PARAGRAPHS;
+use crate::compound::{Compound, Entry, Fields, attach_object};
+
 use crate::{Context, ParseError};
 use lists::Numbering;
 use notes::Notes;
@@ -78,15 +78,14 @@ pub(crate) fn read(
 
     let mut draft = writer.draft;
     draft.write_to(PartId::BODY);
-    match draft.paragraphs().len() {
-        0 if flags & HAS_PICTURES != 0 || text.units.contains(&1) => {
-            return Err(ParseError::no_text("it holds only pictures"));
-        }
-        MAX_PARAGRAPHS.. => {
-            let message = format!("only the first {MAX_PARAGRAPHS} paragraphs are read");
-            context.warn(WarningKind::Truncated, message);
-        }
-        _ => {}
+    let objects = file.find(storage, "ObjectPool").into_iter().flat_map(|pool| file.children(pool));
+    let mut objects: Vec<_> = objects.collect();
+    objects.sort_by_key(|object| &object.name);
+    for object in objects {
+        attach_object(file, object, "embedded file", &mut draft, context);
+    }
+    if draft.paragraphs().is_empty() && (flags & HAS_PICTURES != 0 || text.units.contains(&1)) {
+        return Err(ParseError::no_text("it holds only pictures"));
     }
     Ok(draft)
 }
@@ -147,7 +146,7 @@ fn read_word_95(main: &[u8], flags: u16, context: &mut Context) -> Option<Draft>
     let bytes = main.get(main.u32(24)? as usize..main.len().min(main.u32(28)? as usize))?;
     let text = crate::encoding::decode(bytes, None);
     let mut draft = Draft::new(Format::Doc);
-    for paragraph in text.split(['\r', '\u{7}', '\u{c}']).take(MAX_PARAGRAPHS) {
+    for paragraph in text.split(['\r', '\u{7}', '\u{c}']) {
         // A field's code runs from its start to its result or its end.
         for (index, part) in paragraph.split('\u{13}').enumerate() {
             let result = part.split_once(['\u{14}', '\u{15}']).map_or("", |(_, result)| result);

@@ -9,7 +9,7 @@ use super::lists::Numbering;
 use super::notes::Notes;
 use super::properties::{Character, Paragraph, Styles};
 use super::text::Text;
-use crate::limits::{MAX_MARKUP_DEPTH, MAX_PARAGRAPHS};
+use crate::limits::MAX_MARKUP_DEPTH;
 use crate::line::{Line, Shape, indent_from_twips};
 
 const CELL_END: u16 = 0x07;
@@ -58,7 +58,7 @@ impl Writer<'_> {
         self.allowance -= end.saturating_sub(range.start);
         let (mut open, mut start) = (Open::default(), range.start);
         self.draft.write_to(part);
-        while start < end && self.draft.paragraphs().len() < MAX_PARAGRAPHS {
+        while start < end {
             let ends_paragraph = |&at: &usize| match self.text.units[at] {
                 PARAGRAPH_END | CELL_END => true,
                 PAGE_BREAK => self.text.paragraph_changes(at).2,

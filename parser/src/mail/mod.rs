@@ -3,6 +3,7 @@
 mod compressed;
 mod eml;
 mod msg;
+mod signed;
 mod winmail;
 
 use ahash::AHashSet;
@@ -11,7 +12,7 @@ use briefcase_document::{Draft, Layout, Role, Style};
 pub(crate) use eml::read as read_eml;
 pub(crate) use msg::{PROPERTIES, read as read_msg};
 
-use crate::Context;
+use crate::{Context, ErrorKind, ParseError};
 
 /// What a reader sees above a mail's body.
 #[derive(Default)]
@@ -39,6 +40,10 @@ impl Envelope {
             draft.end_paragraph(Layout::default());
         }
     }
+}
+
+fn encrypted() -> ParseError {
+    ParseError::new(ErrorKind::Locked, "it is encrypted and needs a certificate or key")
 }
 
 fn person(name: &str, address: &str) -> String {
@@ -71,9 +76,4 @@ fn attach(name: &str, bytes: &[u8], draft: &mut Draft, context: &mut Context) {
         Some(files) => files.iter().for_each(|(name, bytes)| context.attach(draft, name, bytes)),
         None => context.attach(draft, name, bytes),
     }
-}
-
-/// A name by which a mail is known for one, however few headers it has.
-fn mail_name(name: &str) -> String {
-    if crate::names::has_extension(name, "eml") { name.to_owned() } else { format!("{name}.eml") }
 }

@@ -3,9 +3,9 @@
 use briefcase_document::{Draft, Format, WarningKind};
 use encoding_rs::Encoding;
 
-use super::{Envelope, attach, compressed, mail_name, person, write_plain_version};
-use crate::compound::{Compound, Entry, Fields, utf16};
-use crate::{Context, ErrorKind, ParseError};
+use super::{Envelope, attach, compressed, eml, encrypted, person, signed, write_plain_version};
+use crate::compound::{Compound, Entry, Fields, attach_object, utf16};
+use crate::{Context, ParseError};
 
 /// The stream that holds an object's short properties.
 pub(crate) const PROPERTIES: &str = "__properties_version1.0";
@@ -120,54 +120,37 @@ pub(crate) fn read(
     let mut mail = Object::open(file, storage, context)?;
     mail.encoding = mail.code_page(CODE_PAGE).or_else(|| mail.code_page(INTERNET_CODE_PAGE));
     let class = mail.text(&[CLASS], context)?.to_ascii_lowercase();
-    if class.ends_with(".smime") {
-        return Err(ParseError::new(
-            ErrorKind::Locked,
-            "it is encrypted and needs a certificate or key",
-        ));
-    }
     let mut draft = Draft::new(Format::Msg);
     envelope(&mail, context)?.write(&mut draft);
+    let attachments = mail.inner("__attach", context)?;
+    // A signed or encrypted mail is kept whole, as it was sent, in its only attachment.
+    if let Some(sent) = attachments.first().filter(|_| class.contains(".smime")) {
+        let mut bytes = sent.bytes(ATTACHED_DATA, BINARY, context)?;
+        if !class.ends_with(".multipartsigned") {
+            bytes = signed::content(&bytes).ok_or_else(encrypted)?;
+        }
+        eml::write_entity(&bytes, &mut draft, context)?;
+        return Ok(draft);
+    }
     write_body(&mail, &mut draft, context)?;
-    for attachment in mail.inner("__attach", context)? {
+    for attachment in attachments {
         let mut name = attachment.text(&FILE_NAMES, context)?;
         if name.is_empty() {
             name = "attachment".into();
         }
         let storage = file.find(attachment.storage, &stream_name(ATTACHED_DATA, STORAGE));
         if let Some(storage) = storage {
-            attach_storage(file, storage, &name, &mut draft, context);
+            attach_object(file, storage, &name, &mut draft, context);
             continue;
         }
         let bytes = attachment.bytes(ATTACHED_DATA, BINARY, context)?;
         if bytes.is_empty() {
             draft.warn(WarningKind::Attachment, &format!("{name}: it is a link, or is empty"));
-        } else if class.ends_with(".multipartsigned") {
-            // A signed mail is kept whole, as it was sent.
-            context.attach(&mut draft, &mail_name("signed message"), &bytes);
         } else {
             attach(&name, &bytes, &mut draft, context);
         }
     }
     Ok(draft)
-}
-
-/// Adds an attached mail, or a document pasted into the body as an object.
-fn attach_storage(
-    file: &Compound<'_>,
-    storage: &Entry,
-    name: &str,
-    draft: &mut Draft,
-    context: &mut Context,
-) {
-    match context.nested(|context| crate::compound::read_storage(file, storage, context)) {
-        Ok(mut inner) => {
-            crate::structure::apply(&mut inner);
-            draft.attach(name, &inner.finish());
-        }
-        Err(error) if error.kind == ErrorKind::Unsupported && name.starts_with("Picture") => {}
-        Err(error) => draft.warn(WarningKind::Attachment, &format!("{name}: {error}")),
-    }
 }
 
 fn envelope(mail: &Object<'_>, context: &mut Context) -> Result<Envelope, ParseError> {

@@ -2,7 +2,6 @@
 
 use briefcase_document::{Align, Cell, Draft, Role, Style};
 
-use crate::limits::MAX_PARAGRAPHS;
 use crate::line::{Line, Shape};
 use crate::numbering::{LEVELS, NumberFormat};
 use crate::xml::{Tag, Xml};
@@ -44,7 +43,7 @@ impl Drawing<'_> {
                 }
                 "txBody" | "t" | "rich" if !is_skipped => {
                     while let Some(paragraph) = xml.child(&tag) {
-                        if paragraph.name == "p" && self.draft.paragraphs().len() < MAX_PARAGRAPHS {
+                        if paragraph.name == "p" {
                             let mut shape = Shape { cell, ..Shape::default() };
                             shape.layout.role = role;
                             self.paragraph(xml, &paragraph, shape, &mut counters);

@@ -3,7 +3,9 @@
 pub(crate) mod drawing;
 
 use ahash::{AHashMap, AHashSet};
-use briefcase_document::{Draft, Format, Layout, Page, PartId, PartKind, Rect, Span, Style};
+use briefcase_document::{
+    Draft, Format, Layout, Page, PartId, PartKind, Rect, Span, Style, WarningKind,
+};
 
 use crate::package::Relationship;
 use crate::xml::{Tag, Xml};
@@ -33,17 +35,11 @@ pub(crate) fn read(bytes: &[u8], context: &mut Context) -> Result<Draft, ParseEr
     let links = zip.relationships(&main, context)?;
     let (mut slides, page) =
         read_order(&zip.xml(&main, "the slides", context)?.unwrap_or_default(), &links);
-    if slides.is_empty() {
-        let is_slide = |name: &&str| name.starts_with("ppt/slides/slide");
-        slides = zip
-            .entries()
-            .iter()
-            .map(|entry| &*entry.name)
-            .filter(is_slide)
-            .map(String::from)
-            .collect();
+    let is_unlisted = slides.is_empty();
+    if is_unlisted {
+        slides.extend(parts_like(&zip, "ppt/slides/slide").map(String::from));
     }
-    if zip.is_recovered {
+    if zip.is_recovered || is_unlisted && !slides.is_empty() {
         context.warn_damaged("the slides");
     }
     let mut authors = AHashMap::new();
@@ -94,6 +90,33 @@ fn read_order(presentation: &str, links: &[Relationship]) -> (Vec<String>, Page)
         _ => {}
     });
     (slides, page)
+}
+
+/// The parts that are named `stem` and a number, in order. They stand in for a list that is lost.
+pub(crate) fn parts_like<'a>(zip: &'a Zip<'_>, stem: &str) -> impl Iterator<Item = &'a str> {
+    let names = zip.entries().iter().map(|entry| &*entry.name);
+    let mut names: Vec<_> = names.filter(|name| name.starts_with(stem)).collect();
+    names.sort_by_key(|&name| (name.len(), name));
+    names.into_iter()
+}
+
+/// Adds the text of the files that are pasted into a slide or sheet, unless they are in `seen`.
+pub(crate) fn attach_objects(
+    zip: &Zip<'_>,
+    links: &[Relationship],
+    seen: &mut AHashSet<String>,
+    draft: &mut Draft,
+    context: &mut Context,
+) {
+    let objects = links.iter().filter(|link| matches!(&*link.kind, "package" | "oleObject"));
+    for path in objects.map(|link| &link.target).filter(|&path| seen.insert(path.clone())) {
+        let name = path.rsplit('/').next().unwrap_or_default();
+        match zip.find(path).map(|entry| zip.read(entry, context)) {
+            Some(Ok(part)) => crate::compound::attach_part(name, &part.bytes, draft, context),
+            Some(Err(error)) => context.warn(WarningKind::Attachment, format!("{name}: {error}")),
+            None => context.warn_damaged("the embedded files"),
+        }
+    }
 }
 
 /// Visits the elements at all depths, except those that `visit` reads past.
@@ -159,14 +182,16 @@ impl Deck<'_, '_> {
         }
         let spans: Vec<Span> = self.draft.paragraphs()[first..].iter().map(|p| p.span).collect();
         spans.into_iter().for_each(|span| self.draft.place(span, index, Rect::default()));
+        attach_objects(self.zip, &links, &mut self.seen, &mut self.draft, self.context);
         Ok(links.iter().any(|link| link.kind == "image"))
     }
 
     fn write(&mut self, name: &str, skips_placeholders: bool) -> Result<(), ParseError> {
         if self.seen.insert(name.to_owned()) {
-            let part = self.zip.xml(name, "the slides", self.context)?.unwrap_or_default();
+            let part = self.zip.xml(name, "the slides", self.context)?;
             let (draft, tables) = (&mut self.draft, &mut self.tables);
-            if !(Drawing { draft, skips_placeholders, tables }).write(&part) {
+            if !part.is_some_and(|part| Drawing { draft, skips_placeholders, tables }.write(&part))
+            {
                 self.context.warn_damaged("the slides");
             }
         }

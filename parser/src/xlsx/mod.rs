@@ -4,11 +4,10 @@ mod formats;
 mod sheet;
 
 use ahash::{AHashMap, AHashSet};
-use briefcase_document::{Draft, Format, Layout, PartId, PartKind, Role, Style, WarningKind};
+use briefcase_document::{Draft, Format, Layout, PartId, PartKind, Role, Style};
 
-use crate::limits::MAX_PARAGRAPHS;
 use crate::pptx::drawing::Drawing;
-use crate::pptx::{each_element, read_names, write_comment};
+use crate::pptx::{attach_objects, each_element, parts_like, read_names, write_comment};
 use crate::xml::Xml;
 use crate::zip::Zip;
 use crate::{Context, ParseError};
@@ -34,9 +33,10 @@ pub(crate) fn read(bytes: &[u8], context: &mut Context) -> Result<Draft, ParseEr
     let zip = Zip::open(bytes);
     let main = zip.main_part(context)?.ok_or_else(damaged)?;
     let links = zip.relationships(&main, context)?;
-    let mut linked = |kind: &str, what: &str| match links.iter().find(|link| link.kind == kind) {
-        Some(link) => zip.xml(&link.target, what, context).map(Option::unwrap_or_default),
-        None => Ok(String::new()),
+    let mut linked = |kind: &str, what: &str| {
+        let usual = format!("xl/{kind}.xml");
+        let part = links.iter().find(|link| link.kind == kind).map_or(&usual, |link| &link.target);
+        zip.xml(part, what, context).map(Option::unwrap_or_default)
     };
     let mut strings = Vec::new();
     each_element(&linked("sharedStrings", "the text")?, |xml, tag| {
@@ -53,14 +53,17 @@ pub(crate) fn read(bytes: &[u8], context: &mut Context) -> Result<Draft, ParseEr
         if let Some(&target) =
             tag.raw("id").filter(|_| tag.name == "sheet").and_then(|id| targets.get(id))
         {
-            sheets.push((tag.attribute("name").unwrap_or_default().into_owned(), target));
+            sheets.push((tag.attribute("name").unwrap_or_default().into_owned(), target.as_str()));
         }
     });
+    if zip.is_recovered || sheets.is_empty() {
+        context.warn_damaged("the sheets");
+    }
+    if sheets.is_empty() {
+        sheets.extend(parts_like(&zip, "xl/worksheets/sheet").map(|part| (String::new(), part)));
+    }
     if sheets.is_empty() {
         return Err(damaged());
-    }
-    if zip.is_recovered {
-        context.warn_damaged("the sheets");
     }
 
     let shared = Shared { strings, formats: Formats::new(&styles, counts_from_1904) };
@@ -71,12 +74,6 @@ pub(crate) fn read(bytes: &[u8], context: &mut Context) -> Result<Draft, ParseEr
         workbook.read_sheet(&name, part)?;
     }
     let mut draft = workbook.draft;
-    if draft.paragraphs().len() >= MAX_PARAGRAPHS {
-        context.warn(
-            WarningKind::Truncated,
-            format!("only the first {MAX_PARAGRAPHS} cells are read"),
-        );
-    }
     zip.read_title(&mut draft, context)?;
     Ok(draft)
 }
@@ -87,7 +84,11 @@ impl Workbook<'_, '_> {
         if !self.parts.insert(part.to_owned()) {
             return Ok(None);
         }
-        Ok(Some(self.zip.xml(part, "the sheets", self.context)?.unwrap_or_default()))
+        let text = self.zip.xml(part, "the sheets", self.context)?;
+        if text.is_none() {
+            self.context.warn_damaged("the sheets");
+        }
+        Ok(text)
     }
 
     fn read_sheet(&mut self, name: &str, part: &str) -> Result<(), ParseError> {
@@ -101,7 +102,8 @@ impl Workbook<'_, '_> {
         let root = xml.root();
         while let Some(tag) = root.and_then(|root| xml.child(&root)) {
             if tag.name == "sheetData" {
-                sheet::write_cells(&mut xml, &tag, self.tables, &mut self.shared, &mut self.draft);
+                let Self { shared, draft, context, .. } = self;
+                sheet::write_cells(&mut xml, &tag, self.tables, shared, draft, context)?;
                 self.tables += 1;
             }
             while tag.name == "headerFooter"
@@ -120,6 +122,7 @@ impl Workbook<'_, '_> {
         }
 
         let links = self.zip.relationships(part, self.context)?;
+        attach_objects(self.zip, &links, &mut self.parts, &mut self.draft, self.context);
         let has_threads = links.iter().any(|link| link.kind == "threadedComment");
         for link in
             links.iter().filter(|l| matches!(&*l.kind, "drawing" | "comments" | "threadedComment"))

@@ -1,10 +1,13 @@
 //! A worksheet's cells, as one table.
 
+use std::borrow::Cow;
+
 use briefcase_document::{Cell, Draft, Layout, Style};
 
 use super::formats::Formats;
-use crate::limits::MAX_PARAGRAPHS;
+
 use crate::xml::{Tag, Xml};
+use crate::{Context, ParseError};
 
 /// What the cells of all sheets refer to.
 pub(super) struct Shared {
@@ -19,25 +22,29 @@ pub(super) fn write_cells<'a>(
     table: u32,
     shared: &mut Shared,
     draft: &mut Draft,
-) {
+    context: &mut Context,
+) -> Result<(), ParseError> {
     let mut row = 0;
     while let Some(cells) = xml.child(data) {
         let (first, mut column) = (draft.paragraphs().len(), 0_u16);
         while let Some(tag) = xml.child(&cells) {
             column = tag.raw("r").and_then(column_of).unwrap_or(column);
             let cell = Some(Cell { table, row, column, columns: 1 });
-            with_text(xml, &tag, shared, |text| {
-                for line in text.lines().filter(|line| !line.trim().is_empty()) {
-                    if draft.paragraphs().len() < MAX_PARAGRAPHS {
-                        draft.push(line.trim(), Style::empty());
-                        draft.end_paragraph(Layout::default()).cell = cell;
-                    }
-                }
+            let text = shown_text(xml, &tag, shared).unwrap_or_else(|| {
+                context.warn_damaged("the text");
+                Cow::default()
             });
+            // Any number of cells can name one long string.
+            context.spend(text.len() as u64)?;
+            for line in text.lines().map(str::trim).filter(|line| !line.is_empty()) {
+                draft.push(line, Style::empty());
+                draft.end_paragraph(Layout::default()).cell = cell;
+            }
             column = column.saturating_add(1);
         }
         row += u32::from(draft.paragraphs().len() > first);
     }
+    Ok(())
 }
 
 /// The column, from 0, of a reference such as `AB12`.
@@ -48,30 +55,29 @@ fn column_of(reference: &str) -> Option<u16> {
     number?.checked_sub(1)
 }
 
-/// Passes on what a cell shows: a formula's stored result, never the formula.
-fn with_text<'a>(
+/// What a cell shows: a formula's stored result, never the formula. Nothing if its text is lost.
+fn shown_text<'a, 's>(
     xml: &mut Xml<'a>,
     cell: &Tag<'a>,
-    shared: &mut Shared,
-    mut write: impl FnMut(&str),
-) {
+    shared: &'s mut Shared,
+) -> Option<Cow<'s, str>> {
     while let Some(tag) = xml.child(cell) {
-        if tag.name == "is" {
-            write(&rich_text(xml, &tag));
-        } else if tag.name == "v" {
-            let value = xml.text(&tag);
-            match (cell.raw("t"), value.trim().parse::<f64>()) {
-                (Some("s"), Ok(index)) => {
-                    write(shared.strings.get(index as usize).map_or("", String::as_str));
-                }
-                (Some("b"), _) => write(if value == "0" { "FALSE" } else { "TRUE" }),
-                (None | Some("n"), Ok(number)) => {
-                    write(&shared.formats.show(number, cell.number("s").unwrap_or(0)));
-                }
-                _ => write(&unescape(&value)),
+        let value = match tag.name {
+            "is" => return Some(rich_text(xml, &tag).into()),
+            "v" => xml.text(&tag),
+            _ => continue,
+        };
+        return Some(match (cell.raw("t"), value.trim().parse::<f64>()) {
+            _ if value.is_empty() => continue,
+            (Some("s"), Ok(index)) => shared.strings.get(index as usize)?.into(),
+            (Some("b"), _) => if value == "0" { "FALSE" } else { "TRUE" }.into(),
+            (None | Some("n"), Ok(number)) => {
+                shared.formats.show(number, cell.number("s").unwrap_or(0)).into()
             }
-        }
+            _ => unescape(&value).into(),
+        });
     }
+    Some(Cow::default())
 }
 
 /// The text of a string that may be in runs, without its pronunciation guides.
