@@ -42,6 +42,8 @@ pub(crate) enum Action {
     SaveQuery(String, NamedQuery),
     RemoveQuery(String),
     Notify(String),
+    /// Say that something failed, until the reader dismisses it.
+    Warn(String),
 }
 
 /// Where a document opens.

@@ -76,7 +76,7 @@ impl Deliveries {
                 }
                 Ok(Answer::Located(path)) => out.request(Request::Launch(path)),
                 Ok(_) => out.notify(format!("Saved {name}.")),
-                Err(failure) => out.notify(failure.to_string()),
+                Err(failure) => out.act(Action::Warn(failure.to_string())),
             }
             false
         });

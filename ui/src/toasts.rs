@@ -1,13 +1,16 @@
-//! Messages that show for a few seconds above the status bar.
+//! Messages above the status bar: news for a few seconds, and failures until they are dismissed.
 
-use egui::{Align2, Area, Context, Id, Label, Margin, Order, RichText, Sense, vec2};
+use egui::accesskit::Live;
+use egui::{Align2, Area, Context, Id, Label, Margin, Order, RichText, Ui, vec2};
 
+use crate::look::icons::{self, Icon};
 use crate::look::{self, Palette};
+use crate::widgets::Button;
 
 const MOST: usize = 3;
 const WIDEST: f32 = 520.0;
-/// How long a message stays, in seconds: this, and the time that it takes to read.
-const GLANCE: f64 = 2.5;
+/// How long news stays, in seconds: this, and the time that it takes to read.
+const GLANCE: f64 = 2.0;
 const LETTERS_A_SECOND: f64 = 16.0;
 
 #[derive(Default)]
@@ -15,15 +18,18 @@ pub(crate) struct Toasts(Vec<Toast>);
 
 struct Toast {
     message: String,
-    /// Set when it is first drawn.
+    is_failure: bool,
+    /// When it goes. News gets its time when it is first drawn.
     until: Option<f64>,
 }
 
 impl Toasts {
-    pub fn push(&mut self, message: String) {
+    pub fn push(&mut self, message: String, is_failure: bool) {
         self.0.retain(|toast| toast.message != message);
-        self.0.drain(..self.0.len().saturating_sub(MOST - 1));
-        self.0.push(Toast { message, until: None });
+        if self.0.len() == MOST {
+            self.0.remove(self.0.iter().position(|toast| !toast.is_failure).unwrap_or(0));
+        }
+        self.0.push(Toast { message, is_failure, until: None });
     }
 
     pub fn show(&mut self, ctx: &Context) {
@@ -31,25 +37,40 @@ impl Toasts {
         self.0.retain(|toast| toast.until.is_none_or(|until| now < until));
         for toast in self.0.iter_mut().rev() {
             let stay = GLANCE + toast.message.len() as f64 / LETTERS_A_SECOND;
-            let until = toast.until.get_or_insert(now + stay);
+            toast.until = toast.until.or((!toast.is_failure).then_some(now + stay));
             let area = Area::new(Id::unique(("toast", &toast.message))).order(Order::Tooltip);
             let shown = area.anchor(Align2::CENTER_BOTTOM, vec2(0.0, -above)).show(ctx, |ui| {
-                let colors = Palette::of(ui);
-                let frame = look::floating_frame(colors).fill(colors.ink).stroke((0.0, colors.ink));
-                frame.inner_margin(Margin::symmetric(14, 9)).show(ui, |ui| {
-                    ui.set_max_width(WIDEST);
-                    let words = RichText::new(&toast.message).color(colors.paper);
-                    let response = ui.add(Label::new(words).wrap().sense(Sense::CLICK));
-                    let polite = egui::accesskit::Live::Polite;
-                    ui.accesskit_node_builder(response.id, |node| node.set_live(polite));
-                    response.clicked()
-                })
+                let frame =
+                    look::floating_frame(Palette::of(ui)).inner_margin(Margin::symmetric(12, 9));
+                frame.show(ui, |ui| ui.horizontal_top(|ui| toast.draw(ui)).inner).inner
             });
-            if shown.inner.inner {
-                *until = now;
-            }
+            toast.until = if shown.inner { Some(now) } else { toast.until };
             above += shown.response.rect.height() + 8.0;
-            ctx.request_repaint_after_secs((*until - now) as f32);
+            toast
+                .until
+                .into_iter()
+                .for_each(|until| ctx.request_repaint_after_secs((until - now) as f32));
         }
+    }
+}
+
+impl Toast {
+    /// Returns whether it was dismissed.
+    fn draw(&self, ui: &mut Ui) -> bool {
+        let colors = Palette::of(ui);
+        let (icon, color) = if self.is_failure {
+            (Icon::TriangleAlert, colors.warning)
+        } else {
+            (Icon::Info, colors.accent)
+        };
+        let (_, rect) = ui.allocate_space(vec2(18.0, 16.0));
+        icons::paint(ui.painter(), rect.center(), icon, 14.0, color);
+        let words = ui.vertical(|ui| {
+            ui.set_max_width(WIDEST.min(ui.content_rect().width() - 120.0));
+            ui.add(Label::new(RichText::new(&self.message).color(colors.ink)).wrap())
+        });
+        ui.accesskit_node_builder(words.inner.id, |node| node.set_live(Live::Polite));
+        self.is_failure
+            && Button::icon(Icon::X, "Dismiss the message").height(19.0).show(ui).clicked()
     }
 }

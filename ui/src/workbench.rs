@@ -26,6 +26,9 @@ pub struct Workbench {
     queries: SavedQueries,
     room: Option<Room>,
     dialog: Option<Dialog>,
+    /// egui keeps the keyboard from what was under a dialog for one more frame, so the dialog's
+    /// actions wait that long.
+    has_just_closed: bool,
     toasts: Toasts,
     out: Outbox,
 }
@@ -40,6 +43,7 @@ impl Workbench {
             queries: SavedQueries::shipped(),
             room: None,
             dialog: None,
+            has_just_closed: false,
             toasts: Toasts::default(),
             out: Outbox::default(),
         };
@@ -70,9 +74,9 @@ impl Workbench {
         &self.queries
     }
 
-    /// Shows a message for a few seconds.
+    /// Says that something went wrong, until the user dismisses it.
     pub fn notify(&mut self, message: impl AsRef<str>) {
-        self.toasts.push(text::sentence(message.as_ref()));
+        self.toasts.push(text::sentence(message.as_ref()), true);
     }
 
     /// Has the deal write the bytes of a [`Request::SaveAs`] to the file that the user chose.
@@ -149,6 +153,10 @@ impl Workbench {
             Command::take_pressed(ui).into_iter().for_each(|command| self.out.act(command));
         }
         self.apply_actions(ui, snapshot);
+        self.has_just_closed = false;
+        if ui.input(|input| input.key_pressed(egui::Key::Escape)) {
+            self.toasts = Toasts::default();
+        }
 
         let recent: Vec<_> =
             self.settings.recent.iter().map(|visit| visit.source.clone()).collect();
@@ -193,6 +201,7 @@ impl Workbench {
             }
             room.focus_front();
         }
+        self.has_just_closed = true;
         ctx.request_repaint();
     }
 
@@ -205,7 +214,9 @@ impl Workbench {
     }
 
     fn apply_actions(&mut self, ctx: &Context, snapshot: &Snapshot) {
-        while let Some(action) = self.out.next_action() {
+        while !self.has_just_closed
+            && let Some(action) = self.out.next_action()
+        {
             self.apply(action, ctx, snapshot);
             ctx.request_repaint();
         }
@@ -215,7 +226,8 @@ impl Workbench {
         match action {
             Action::Run(command) if self.offers(command) => self.run(command, ctx, snapshot),
             Action::Run(_) => {}
-            Action::Notify(message) => self.notify(message),
+            Action::Notify(message) => self.toasts.push(message, false),
+            Action::Warn(message) => self.notify(message),
             Action::Forget(source) => {
                 self.settings.recent.retain(|visit| visit.source != source);
                 if let Source::Folder(location) = source {

@@ -60,13 +60,22 @@ pub(crate) struct Picker {
     /// Indices of the items that match, the best first.
     shown: Vec<usize>,
     list: List,
+    /// The tree revision that a list of documents was made from.
+    revision: u64,
 }
 
 impl Picker {
     fn new(purpose: Purpose, items: impl IntoIterator<Item = Item>) -> Self {
         let (items, mut list): (Vec<_>, _) = (items.into_iter().collect(), List::default());
         list.go_to(0);
-        Self { purpose, shown: (0..items.len()).collect(), items, typed: String::new(), list }
+        Self {
+            purpose,
+            shown: (0..items.len()).collect(),
+            items,
+            typed: String::new(),
+            list,
+            revision: 0,
+        }
     }
 
     pub fn commands(ctx: &Context, commands: impl Iterator<Item = Command>) -> Self {
@@ -80,7 +89,8 @@ impl Picker {
     pub fn documents(snapshot: &Snapshot, open: Vec<&DocPath>) -> Self {
         let (first, rest): (Vec<_>, Vec<_>) =
             snapshot.entries.iter().partition(|it| open.contains(&it.path()));
-        Self::new(Purpose::Open, first.into_iter().chain(rest).map(Item::document))
+        let items = first.into_iter().chain(rest).map(Item::document);
+        Self { revision: snapshot.tree_revision, ..Self::new(Purpose::Open, items) }
     }
 
     /// Those whose names start most like `path`'s come first.
@@ -137,6 +147,17 @@ impl Picker {
         }
     }
 
+    /// Takes in the documents that have been listed since it opened.
+    fn catch_up(&mut self, snapshot: &Snapshot) {
+        if self.purpose == Purpose::Open && self.revision != snapshot.tree_revision {
+            *self = Self {
+                typed: std::mem::take(&mut self.typed),
+                ..Self::documents(snapshot, Vec::new())
+            };
+            self.narrow();
+        }
+    }
+
     fn narrow(&mut self) {
         let typed = self.typed.trim().to_lowercase();
         let ranked = self.items.iter_mut().enumerate().filter_map(|(index, item)| {
@@ -154,6 +175,7 @@ impl Picker {
 
     /// Returns whether it stays open.
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) -> bool {
+        self.catch_up(cx.snapshot);
         ui.spacing_mut().item_spacing.y = 0.0;
         let id = Id::unique("picker");
         ui.memory_mut(|memory| memory.request_focus(id));
@@ -232,6 +254,7 @@ fn draw(ui: &Ui, row: &Row, item: &Item) {
     let left = row.rect.left() + 23.0;
     if row.rect.height() > ROW {
         let (above, below) = row.lines();
+        row.response.clone().on_hover_text(&item.detail);
         text::file_name(ui, above.with_min_x(left), &item.name, fonts::body(), colors.ink);
         text::line(ui, below.with_min_x(left), &item.detail, fonts::small(), colors.warning);
     } else {

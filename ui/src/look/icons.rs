@@ -10,6 +10,8 @@ use super::{Palette, fonts};
 pub(crate) const SIZE: f32 = 15.0;
 
 pub(crate) fn paint(painter: &Painter, centre: Pos2, icon: Icon, size: f32, color: Color32) {
+    // The font's glyphs stand a little above the middle of their line.
+    let centre = centre + vec2(0.0, size / 14.0);
     painter.text(centre, Align2::CENTER_CENTER, icon.unicode(), fonts::icons(size), color);
 }
 

@@ -42,7 +42,13 @@ impl Checks {
         let path = front.map(|annotations| annotations.path().clone());
         self.header(ui, path.clone(), cx);
         if path.is_none() && !self.is_whole_folder {
-            return widgets::empty_state(ui, Icon::SpellCheck, "No document is open", "", |_| {});
+            return widgets::empty_state(
+                ui,
+                Icon::SpellCheck,
+                "Drafting checks",
+                "A document's faults are listed here.",
+                |_| {},
+            );
         }
         let version =
             front.map_or(Version { text: 0, context: cx.settled }, |a| cx.version(a.document()));

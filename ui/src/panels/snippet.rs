@@ -23,10 +23,20 @@ fn window(text: &str, first: usize) -> Range<usize> {
     start..text.floor_char_boundary(start + LENGTH)
 }
 
+/// The length of the number that `words` start with, if `label` says it already.
+fn number_length(label: &str, words: &str) -> usize {
+    let Some((number, _)) = words.split_once([' ', '\t']) else { return 0 };
+    let bare = number.trim_end_matches('.');
+    let is_number = bare.starts_with(|c: char| c.is_ascii_digit() || c == '(');
+    if is_number && label.ends_with(bare) { number.len() + 1 } else { 0 }
+}
+
 /// `words` around their first match, with the matches marked and `label` in front.
 pub(crate) fn snippet(ui: &Ui, label: &str, words: &str, matches: &[Range<usize>]) -> LayoutJob {
     let colors = Palette::of(ui);
-    let shown = window(words, matches.first().map_or(0, |first| first.start));
+    let first = matches.first().map_or(0, |first| first.start);
+    let (mut shown, opening) = (window(words, first), number_length(label, words).min(first));
+    shown.start = shown.start.max(opening);
     let plain = TextFormat {
         line_height: Some(17.0),
         ..TextFormat::simple(FontId::proportional(12.5), colors.soft_ink)
@@ -38,7 +48,7 @@ pub(crate) fn snippet(ui: &Ui, label: &str, words: &str, matches: &[Range<usize>
             TextFormat { font_id: fonts::strong(12.5), color: colors.accent, ..plain.clone() };
         job.append(&format!("{}  ", text::excerpt(label, 60)), 0.0, format);
     }
-    job.append(if shown.start > 0 { "…" } else { "" }, 0.0, plain.clone());
+    job.append(if shown.start > opening { "…" } else { "" }, 0.0, plain.clone());
     let inside = matches.iter().take_while(|found| found.start < shown.end);
     let inside = inside.map(|m| {
         m.start.saturating_sub(shown.start)..m.end.min(shown.end).saturating_sub(shown.start)
@@ -111,5 +121,11 @@ mod tests {
         assert_eq!(&text[window(text, 4)], text);
         let price = text.find("Kaufpreis").unwrap();
         assert_eq!(&text[window(text, price)], "Geschäftstag den Kaufpreis.");
+    }
+
+    #[test]
+    fn a_number_is_not_said_twice() {
+        let pairs = [("5.3", "5.3 On"), ("4.1(b)", "(b)\tif"), ("8", "8. Fees"), ("8", "30 days")];
+        assert_eq!(pairs.map(|(label, words)| number_length(label, words)), [4, 4, 3, 0]);
     }
 }

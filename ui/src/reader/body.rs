@@ -139,7 +139,12 @@ impl Reader {
         // Pages are white in both themes.
         let touch = document.and_then(|document| {
             self.ticks(ui, view, document);
-            self.overlay(ui, scene, &Spread { document, pages: rects }, &Palette::LIGHT)
+            self.overlay(
+                ui,
+                scene,
+                &Spread { document, pages: rects, pictures: &pages },
+                &Palette::LIGHT,
+            )
         });
         widgets::pan(ui, self.id.with("pan"), view, pages.width + 2.0 * pages::GAP, &mut self.pan);
         self.scroller.bar(ui, self.id.with("bar"), view, &mut pages, &placed);
@@ -181,7 +186,7 @@ impl Reader {
 
         let tint = |span: Span, color| {
             for rect in surface.rects(span) {
-                ui.painter().rect_filled(rect, 2, color);
+                surface.tint(ui.painter(), rect, color);
             }
         };
         let mut is_marked_a_match = false;
@@ -220,10 +225,10 @@ impl Reader {
         for found in spans.iter().step_by(spans.len().div_ceil(MOST_TICKS).max(1)) {
             let share = found.start as f32 / document.text().len() as f32;
             let at = pos2(
-                view.right() - 6.0,
+                view.right() - 13.0,
                 view.y_range().shrink(4.0).min + share * (view.height() - 8.0),
             );
-            let tick = Rect::from_center_size(at, vec2(9.0, 2.0));
+            let tick = Rect::from_center_size(at, vec2(4.0, 2.0));
             ui.painter().rect_filled(tick, 0, Palette::of(ui).current_hit);
         }
     }

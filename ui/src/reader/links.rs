@@ -64,7 +64,7 @@ pub(super) fn annotations(
         let stroke = Stroke::new(1.0, if is_hot { colors.accent } else { colors.defined_term });
         for rect in rects {
             if is_hot || is_traced {
-                ui.painter().rect_filled(rect.expand2(egui::vec2(1.5, 0.0)), 3, colors.selected);
+                surface.tint(ui.painter(), rect.expand2(egui::vec2(1.5, 0.0)), colors.selected);
             }
             let y = (rect.bottom() - 2.0).round() + 0.5;
             if meaning.is_some() {

@@ -193,6 +193,8 @@ impl Reader {
         self.banners(ui, cx);
         let Some(entry) = self.shown.clone().filter(|e| e.document().is_some() || self.is_scan())
         else {
+            // A document that arrives late must not take the keyboard from someone typing.
+            self.wants_focus &= !ui.text_edit_focused();
             return self.placeholder(ui, cx);
         };
 

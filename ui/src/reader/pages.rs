@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use briefcase_deal::{Answer, Errand, PageImage};
 use briefcase_document::{DocPath, Document, Placement, Span};
 use egui::{
-    Align2, Color32, ColorImage, Pos2, Rect, Role, Sense, Shadow, TextureHandle, TextureOptions,
-    Ui, Vec2, WidgetInfo, pos2, vec2,
+    Align2, Color32, ColorImage, Painter, Pos2, Rect, Role, Sense, Shadow, TextureHandle,
+    TextureOptions, Ui, Vec2, WidgetInfo, pos2, vec2,
 };
 
 use super::sheet::{Surface, reading_distance};
@@ -107,13 +107,17 @@ impl Pages {
         ui.request_repaint();
     }
 
+    fn texture(&self, page: usize) -> Option<&TextureHandle> {
+        self.pictures.get(&page)?.texture.as_ref()
+    }
+
     pub fn paint(&self, ui: &Ui, page: usize, rect: Rect) {
         let shadow = Shadow { offset: [0, 1], blur: 6, spread: 0, color: Palette::of(ui).shadow };
         ui.painter().add(shadow.as_shape(rect, 0));
         ui.painter().rect_filled(rect, 0, Color32::WHITE);
         let picture = self.pictures.get(&page);
         let label = format!("Page {}", page + 1);
-        if let Some(texture) = picture.and_then(|picture| picture.texture.as_ref()) {
+        if let Some(texture) = self.texture(page) {
             let whole = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
             ui.painter().image(texture.id(), rect, whole, Color32::WHITE);
             let response = ui.interact(rect, ui.scope_id().with(("page", page)), Sense::hover());
@@ -176,6 +180,7 @@ pub(super) fn page_start(document: &Document, page: usize) -> u32 {
 pub(super) struct Spread<'a> {
     pub document: &'a Document,
     pub pages: Vec<(usize, Rect)>,
+    pub pictures: &'a Pages,
 }
 
 impl Spread<'_> {
@@ -188,6 +193,21 @@ impl Spread<'_> {
 }
 
 impl Surface for Spread<'_> {
+    /// Draws that part of the page again, multiplied by the colour, so that its ink stays black.
+    fn tint(&self, painter: &Painter, rect: Rect, color: Color32) {
+        for &(page, whole) in self.pages.iter().filter(|(_, whole)| whole.intersects(rect)) {
+            if let Some(texture) = self.pictures.texture(page) {
+                let all = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
+                painter.with_clip_rect(rect).image(
+                    texture.id(),
+                    whole,
+                    all,
+                    Color32::WHITE.blend(color),
+                );
+            }
+        }
+    }
+
     fn visible(&self) -> Span {
         let (Some(first), Some(last)) = (self.pages.first(), self.pages.last()) else {
             return Span::default();

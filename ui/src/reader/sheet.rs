@@ -17,6 +17,10 @@ pub(crate) trait Surface {
     fn rects(&self, span: Span) -> Vec<Rect>;
     /// The offset nearest to a point.
     fn offset_at(&self, at: Pos2) -> Option<u32>;
+    /// Colours the paper behind some text.
+    fn tint(&self, painter: &Painter, rect: Rect, color: Color32) {
+        painter.rect_filled(rect, 2, color);
+    }
 }
 
 /// A paragraph's number or body, or a caption, as set.

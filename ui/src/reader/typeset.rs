@@ -45,6 +45,7 @@ struct Compositor {
     offsets: Vec<u32>,
     notes: Vec<(std::ops::Range<usize>, usize)>,
     has_changes: bool,
+    after_deletion: bool,
 }
 
 impl Typeset<'_> {
@@ -138,7 +139,7 @@ impl Typeset<'_> {
         }
         self.push_runs(&mut text, Span::new(done, span.end), voice);
 
-        let Compositor { mut job, offsets, notes, has_changes } = text;
+        let Compositor { mut job, offsets, notes, has_changes, .. } = text;
         if job.sections.is_empty() {
             job.append("", 0.0, self.format(Style::empty(), voice));
         }
@@ -159,11 +160,15 @@ impl Typeset<'_> {
             text.offsets.extend(source.char_indices().map(|(at, _)| run.span.start + at as u32));
             text.has_changes |= self.markup && run.style.contains(Style::INSERTED);
             let format = self.format(run.style, voice);
+            // Old words and their replacement must not read as one.
+            let replaces =
+                std::mem::take(&mut text.after_deletion) && run.style.contains(Style::INSERTED);
+            let gap = if replaces { 3.0 } else { 0.0 };
             if run.style.intersects(Style::CAPS | Style::LINE_BREAK) {
                 let shown: String = source.chars().map(|c| as_shown(c, run.style)).collect();
-                text.job.append(&shown, 0.0, format);
+                text.job.append(&shown, gap, format);
             } else {
-                text.job.append(source, 0.0, format);
+                text.job.append(source, gap, format);
             }
         }
     }
@@ -187,7 +192,7 @@ impl Typeset<'_> {
                 format = self.format(Style::ITALIC, Voice { color: colors.faint_ink, ..voice });
             }
             _ => {
-                text.has_changes = true;
+                (text.has_changes, text.after_deletion) = (true, true);
                 format.color = colors.deleted;
                 format.strikethrough = Stroke::new(1.0, colors.deleted);
             }

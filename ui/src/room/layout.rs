@@ -18,6 +18,7 @@ use crate::widgets::{self, text};
 
 /// The panels give way before the tabs get narrower than this.
 const NARROWEST_MIDDLE: f32 = 340.0;
+const COMFORTABLE_PANE: f32 = 520.0;
 const FIRST_STEPS: [Command; 4] =
     [Command::GoToDocument, Command::SearchFolder, Command::ReviewTable, Command::Palette];
 
@@ -29,13 +30,28 @@ impl Room {
         self.status_bar(ui, cx);
         cx.preferences.left.width =
             side(ui, Panel::left("library"), cx.preferences.left, |ui| self.library(ui, cx));
-        if !matches!(self.panes.front(), Some(View::Review(_))) {
+        self.make_room_for_split(ui.available_width(), &mut cx.preferences.right);
+        if self.panes.panes.len() == 2 || !matches!(self.panes.front(), Some(View::Review(_))) {
             let panel = Panel::right("inspector");
             cx.preferences.right.width =
                 side(ui, panel, cx.preferences.right, |ui| self.inspector(ui, cx));
         }
         let frame = Frame::new().fill(Palette::of(ui).paper);
         CentralPanel::default().frame(frame).show(ui, |ui| self.middle(ui, cx));
+    }
+
+    /// Closes the right panel for as long as a split view needs its room.
+    fn make_room_for_split(&mut self, width: f32, right: &mut Side) {
+        match (self.panes.panes.len() == 2, self.closed_for_split) {
+            (true, None) => {
+                let closes = right.is_open && width - right.width < 2.0 * COMFORTABLE_PANE;
+                (right.is_open, self.closed_for_split) = (right.is_open && !closes, Some(closes));
+            }
+            (false, Some(closed)) => {
+                (right.is_open, self.closed_for_split) = (right.is_open || closed, None)
+            }
+            _ => {}
+        }
     }
 
     fn library(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
@@ -78,18 +94,24 @@ impl Room {
         }
         let reader = self.panes.reader();
         let annotations = reader.and_then(|reader| cx.annotations(&reader.path));
-        let nothing = |ui: &mut Ui, icon, body| {
-            widgets::empty_state(ui, icon, "No document is open", body, |_| {})
-        };
+        let nothing =
+            |ui: &mut Ui, icon, title, body| widgets::empty_state(ui, icon, title, body, |_| {});
         match cx.preferences.inspector {
             Inspector::Outline => match reader.and_then(|it| Some((it.document()?, it.top()))) {
                 Some((document, top)) => self.outline.show(ui, document, top, cx),
-                None => nothing(ui, Icon::TableOfContents, "Its clauses are listed here."),
+                None => nothing(
+                    ui,
+                    Icon::TableOfContents,
+                    "Outline",
+                    "A document's clauses are listed here.",
+                ),
             },
             Inspector::Terms if self.terms.traced().is_some() => self.terms.show_uses(ui, cx),
             Inspector::Terms => match annotations {
                 Some(annotations) => self.terms.show(ui, annotations, cx),
-                None => nothing(ui, Icon::BookA, "Its defined terms are listed here."),
+                None => {
+                    nothing(ui, Icon::BookA, "Defined terms", "A document's terms are listed here.")
+                }
             },
             Inspector::Checks => self.checks.show(ui, annotations, cx),
         }

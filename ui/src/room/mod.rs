@@ -30,6 +30,8 @@ pub(crate) struct Room {
     /// Whether the folder has shown anything of itself, and so is worth remembering.
     has_opened: bool,
     panes: Panes,
+    /// While the view is split: whether the right panel was closed to make room.
+    closed_for_split: Option<bool>,
     tree: Tree,
     search: Search,
     outline: Outline,
@@ -51,6 +53,7 @@ impl Room {
             filed_to: visit.filed_to,
             has_opened: false,
             panes: Panes::restore(&visit.panes),
+            closed_for_split: None,
             tree,
             search: Search::default(),
             outline: Outline::default(),

@@ -10,8 +10,8 @@ use crate::look::icons::{self, Icon};
 use crate::widgets::{self, Button, text};
 
 pub(super) const HEIGHT: f32 = 36.0;
-const WIDEST: f32 = 250.0;
-const NARROWEST: f32 = 130.0;
+const WIDEST: f32 = 290.0;
+const NARROWEST: f32 = 140.0;
 /// The room that a tab needs beside its words.
 const TRIMMINGS: f32 = 62.0;
 
@@ -45,11 +45,15 @@ pub(super) fn strip(ui: &mut Ui, pane: &Pane, is_lit: bool, cx: &Cx<'_>) -> Opti
     let room = strip.width() - if overflows { HEIGHT } else { 0.0 };
     let shown = pane.tabs.len().min(fit(room));
     let (first, mut left) = ((pane.active + 1).saturating_sub(shown), strip.left());
+    let painter = ui.painter().clone();
+    let wanted = |tab: &Tab| {
+        let words = painter.layout_no_wrap(text::excerpt(&title(tab), 100), font(), colors.ink);
+        (words.size().x + TRIMMINGS).clamp(NARROWEST, WIDEST)
+    };
+    let squeeze = (room / pane.tabs[first..][..shown].iter().map(wanted).sum::<f32>()).min(1.0);
     for (index, tab) in pane.tabs.iter().enumerate().skip(first).take(shown) {
-        let words =
-            ui.painter().layout_no_wrap(text::excerpt(&title(tab), 100), font(), colors.ink);
-        let width = (words.size().x + TRIMMINGS).clamp(NARROWEST, WIDEST).min(room / shown as f32);
-        let rect = Rect::from_min_size(egui::pos2(left, strip.top()), vec2(width.ceil(), HEIGHT));
+        let width = wanted(tab) * squeeze;
+        let rect = Rect::from_min_size(egui::pos2(left, strip.top()), vec2(width.floor(), HEIGHT));
         let response = ui.interact(rect, tab.id.with("tab"), Sense::CLICK);
         let is_closed = draw(ui, &response, tab, index == pane.active, is_lit, cx);
         gesture = follow(&response, index, is_closed, pane.tabs.len()).or(gesture);
@@ -112,16 +116,7 @@ fn draw(
     let room = rect
         .with_min_x(rect.left() + 31.0)
         .with_max_x(rect.right() - if has_cross { 28.0 } else { 10.0 });
-    let format =
-        egui::TextFormat { italics: tab.is_preview, ..egui::TextFormat::simple(font(), ink) };
-    match tab.is_preview {
-        true => drop(text::job_line(
-            ui,
-            room,
-            egui::text::LayoutJob::single_section(text::excerpt(&title, 100), format),
-        )),
-        false => text::file_name(ui, room, &title, font(), ink),
-    }
+    text::file_name(ui, room, &title, font(), ink);
     let mut end = widgets::within(ui, rect.shrink(6.0), Layout::right_to_left(Align::Center));
     has_cross && Button::icon(Icon::X, "Close the tab").height(20.0).show(&mut end).clicked()
 }

@@ -4,7 +4,7 @@ use briefcase_compare::{Change, Comparison, Kind, Line};
 use egui::text::LayoutJob;
 use egui::{Color32, FontId, Role, TextFormat, Ui, vec2};
 
-use super::markup::marked;
+use super::markup::{gap_before, marked};
 use crate::look::icons::{self, Icon};
 use crate::look::{Palette, fonts};
 use crate::widgets::{self, List, Row, text};
@@ -121,7 +121,14 @@ fn draw(ui: &Ui, row: &Row, item: Item, comparison: &Comparison) {
                 true => ("Not tracked", colors.warning),
                 false => kind_look(difference.kind, colors),
             };
-            let clause = difference.clause.as_deref().unwrap_or("Unnumbered");
+            let defined = comparison.definitions.iter().find(|it| it.line == difference.line);
+            let clause = match (difference.clause.as_deref(), defined) {
+                (clause, Some(defined)) => {
+                    format!("{}  “{}”", clause.unwrap_or_default(), defined.term)
+                }
+                (clause, None) => clause.unwrap_or("Unnumbered").to_owned(),
+            };
+            let clause = clause.trim();
             row.caption(ui, "Paragraphs");
             row.name(Role::ListItem, || format!("{clause}: {kind}"));
             let (above, below) =
@@ -162,10 +169,10 @@ fn gist(line: &Line, colors: &Palette) -> LayoutJob {
         };
         job.append(&words, 0.0, plain.clone());
     }
-    for piece in line.pieces[first..].iter().take(MOST_PIECES) {
+    for (index, piece) in line.pieces.iter().enumerate().skip(first).take(MOST_PIECES) {
         job.append(
             &text::excerpt(&piece.text, 200),
-            0.0,
+            gap_before(line, index),
             marked(plain.clone(), piece.change, piece.untracked, colors),
         );
     }

@@ -14,12 +14,15 @@ use crate::action::{Cx, Opening, Where};
 use crate::look::icons::Icon;
 use crate::look::{Palette, fonts};
 use crate::panels::{document_heading, snippet};
+use crate::reader::MEASURE;
 use crate::widgets::{self, Button, List, Row, text};
 
 /// The columns before the queries': the document, and how fully it was searched.
 const FIXED: usize = 2;
-const FIRST_WIDTH: f32 = 250.0;
+const FIRST_WIDTH: f32 = 290.0;
 const NARROWEST: f32 = 240.0;
+/// The room for a scroll bar.
+const BAR: f32 = 12.0;
 const HEADER: f32 = 44.0;
 const TALL_ROW: f32 = 88.0;
 const SHORT_ROW: f32 = 50.0;
@@ -88,8 +91,9 @@ impl Grid {
             }
         }
         let view = ui.available_rect_before_wrap();
-        let cells = view.with_min_x(view.left() + FIRST_WIDTH);
-        let width = ((cells.width() - 12.0) / self.found.len() as f32).max(NARROWEST).floor();
+        let first = FIRST_WIDTH.min(view.width() * 0.4).round();
+        let cells = view.with_min_x(view.left() + first).with_max_x(view.right() - BAR);
+        let width = (cells.width() / self.found.len() as f32).max(NARROWEST).floor();
         let (pan, queries) = (self.pan.round(), self.found.len());
         let cell_rect = move |column: usize, row: Rect| {
             let left = cells.left() + width * column as f32 - pan;
@@ -114,30 +118,34 @@ impl Grid {
                     *column = index;
                 }
                 if row.is_cursor && *column == index {
-                    ui.painter().rect_filled(rect, 0, colors.selected);
+                    ui.painter().rect(
+                        rect,
+                        0,
+                        colors.selected.gamma_multiply(0.5),
+                        (1.5, colors.accent),
+                        egui::StrokeKind::Inside,
+                    );
                 }
                 ui.painter().vline(rect.left() + 0.5, rect.y_range(), (1.0, colors.rule));
                 cell(ui, rect.shrink2(vec2(11.0, 9.0)), &all[FIXED + index]);
             }
             ui.set_clip_rect(clip);
         };
-        let outcome = self.list.show(ui, "Review table", rows.len(), shape, draw);
+        let below = if width * queries as f32 > cells.width() { BAR } else { 0.0 };
+        let body = ui.available_rect_before_wrap().with_max_y(view.bottom() - below);
+        self.list.is_plain = true;
+        let inside = &mut widgets::within(ui, body, *ui.layout());
+        let outcome = self.list.show(inside, "Review table", rows.len(), shape, draw);
         if outcome.has_focus {
             for (key, by) in [(Key::ArrowLeft, -1), (Key::ArrowRight, 1)] {
                 if widgets::take_plain(ui, key) {
                     self.column = self.column.saturating_add_signed(by).min(queries - 1);
                     let left = width * self.column as f32;
-                    self.pan = self.pan.max(left + width + 12.0 - cells.width()).min(left);
+                    self.pan = self.pan.max(left + width - cells.width()).min(left);
                 }
             }
         }
-        widgets::pan(
-            ui,
-            ui.scope_id().with("pan"),
-            cells,
-            width * queries as f32 + 12.0,
-            &mut self.pan,
-        );
+        widgets::pan(ui, ui.scope_id().with("pan"), cells, width * queries as f32, &mut self.pan);
         if let Some(row) = outcome
             .chosen
             .filter(|_| outcome.is_emphatic)
@@ -252,7 +260,7 @@ fn whole_cell(ui: &mut Ui, row: &[Cell], heading: &str, cell: &Cell, cx: &mut Cx
     });
     ScrollArea::vertical().id_salt((&path, heading)).auto_shrink(false).show(ui, |ui| {
         widgets::padded(ui, |ui| {
-            ui.set_max_width(ui.available_width().min(760.0));
+            let measure = ui.available_width().min(MEASURE * 17.0);
             if let Cell::Warning(gap) = &row[1] {
                 text::note(ui, format!("Searched? {}", text::sentence(gap)), colors.warning);
             }
@@ -280,7 +288,8 @@ fn whole_cell(ui: &mut Ui, row: &[Cell], heading: &str, cell: &Cell, cx: &mut Cx
                     &found,
                 );
                 job.append(if shown < passage.text.len() { " …" } else { "" }, 0.0, plain);
-                ui.add(Label::new(job).wrap().selectable(true));
+                job.wrap.max_width = measure;
+                ui.add(Label::new(ui.fonts_mut(|fonts| fonts.layout_job(job))).selectable(true));
             }
             if passages(cell).len() > MOST_PASSAGES {
                 text::detail(

@@ -80,7 +80,7 @@ impl Markup<'_> {
         let number = if is_first { line.number.as_str() } else { "" };
         let number = layout(LayoutJob::single_section(
             number.into(),
-            self.format(line, &Piece::default(), line.end),
+            self.format(line, &Piece::default(), line.number_change),
         ));
         let indent = (f32::from(line.level) * INDENT * self.size).min(self.width * 0.3).round();
         let gutter = if line.number.is_empty() {
@@ -91,14 +91,19 @@ impl Markup<'_> {
         let left = (indent + gutter).min(self.width * 0.7).round();
 
         let (mut job, mut start) = (LayoutJob::default(), 0);
-        for piece in &line.pieces {
+        for (index, piece) in line.pieces.iter().enumerate() {
             let within =
                 |offset: usize| piece.text.floor_char_boundary(offset.saturating_sub(start));
             let text = &piece.text[within(block.bytes.start)..within(block.bytes.end)];
             if !text.is_empty() {
-                job.append(text, 0.0, self.format(line, piece, piece.change));
+                job.append(text, gap_before(line, index), self.format(line, piece, piece.change));
             }
             start += piece.text.len();
+        }
+        let is_split_or_joined =
+            line.end != Change::Same && line.pieces.iter().any(|it| it.change == Change::Same);
+        if is_split_or_joined && block.bytes.end >= start {
+            job.append("¶", 2.0, self.format(line, &Piece::default(), line.end));
         }
         job.wrap.max_width = self.width - left;
         let body = layout(job);
@@ -124,6 +129,12 @@ impl Markup<'_> {
         let format = TextFormat { line_height: Some((size * LEADING).round()), ..format };
         marked(format, change, piece.untracked, colors)
     }
+}
+
+/// Keeps old words and their replacement apart, or `24` and `12` would read as one number.
+pub(super) fn gap_before(line: &Line, piece: usize) -> f32 {
+    let mut pair = line.pieces[piece.saturating_sub(1)..=piece].iter();
+    if piece > 0 && pair.all(|it| it.change != Change::Same) { 3.0 } else { 0.0 }
 }
 
 /// Colours and strikes or underlines `format`, as a redline does.

@@ -13,6 +13,8 @@ const HEADING: f32 = 32.0;
 pub(crate) struct List {
     /// The row that the keyboard is on.
     pub cursor: Option<usize>,
+    /// Whether its owner shows where the pointer and the cursor are.
+    pub is_plain: bool,
     scroller: Scroller,
     reveal: bool,
     wants_focus: bool,
@@ -224,12 +226,14 @@ impl List {
         let colors = Palette::of(ui);
         let response = ui.interact(rect, list.with(index), Sense::CLICK);
         let is_cursor = self.cursor == Some(index);
-        if response.contains_pointer() {
+        if response.contains_pointer() && !self.is_plain {
             ui.painter().rect_filled(rect, RADIUS, colors.hover);
         }
         if is_cursor && has_focus {
             let stroke = Stroke::new(1.0, colors.accent.gamma_multiply(0.6));
-            ui.painter().rect_stroke(rect, RADIUS, stroke, StrokeKind::Inside);
+            if !self.is_plain {
+                ui.painter().rect_stroke(rect, RADIUS, stroke, StrokeKind::Inside);
+            }
             let row = response.id.accesskit_id();
             ui.accesskit_node_builder(list, |node| node.set_active_descendant(row));
         }

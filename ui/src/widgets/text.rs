@@ -31,20 +31,21 @@ pub(crate) fn excerpt(text: &str, bytes: usize) -> String {
 /// Paints one line at the left of `rect`, cut to fit. Returns where it ends.
 pub(crate) fn line(ui: &Ui, rect: Rect, text: &str, font: FontId, color: Color32) -> f32 {
     let job = LayoutJob::simple_singleline(excerpt(text, LONGEST_LINE), font, color);
-    job_line(ui, rect, job)
+    let galley = fit(ui, job, rect.width(), 1);
+    let size = galley.size();
+    ui.painter().galley(pos2(rect.left(), rect.center().y - size.y / 2.0), galley, color);
+    rect.left() + size.x
 }
 
 /// As [`line`], but cut in the middle, since drafts differ at the end of their names.
 pub(crate) fn file_name(ui: &Ui, rect: Rect, name: &str, font: FontId, color: Color32) {
-    /// How many characters of the end are kept.
-    const ENDING: usize = 12;
     let set = |text: &str| {
         ui.fonts_mut(|fonts| fonts.layout_no_wrap(excerpt(text, LONGEST_LINE), font.clone(), color))
     };
-    let (whole, cut) = (set(name), name.char_indices().rev().nth(ENDING - 1));
+    let (whole, cut) = (set(name), ending(name));
     let (rest, x) = match cut.filter(|_| whole.size().x > rect.width()) {
         None => (whole, rect.left()),
-        Some((cut, _)) => {
+        Some(cut) => {
             let ending = set(&name[cut..]);
             if ending.size().x > rect.width() * 0.7 {
                 line(ui, rect, name, font.clone(), color);
@@ -57,13 +58,11 @@ pub(crate) fn file_name(ui: &Ui, rect: Rect, name: &str, font: FontId, color: Co
     ui.painter_at(rect).galley(pos2(x, rect.center().y - rest.size().y / 2.0), rest, color);
 }
 
-/// As [`line`], for text of several formats.
-pub(crate) fn job_line(ui: &Ui, rect: Rect, job: LayoutJob) -> f32 {
-    let galley = fit(ui, job, rect.width(), 1);
-    let size = galley.size();
-    let at = pos2(rect.left(), rect.center().y - size.y / 2.0);
-    ui.painter().galley(at, galley, Color32::PLACEHOLDER);
-    rect.left() + size.x
+/// Where the last short words of a name start.
+fn ending(name: &str) -> Option<usize> {
+    const MOST_CHARACTERS: usize = 14;
+    let last = name.char_indices().rev().take(MOST_CHARACTERS);
+    last.filter(|(_, it)| " -_./\\".contains(*it)).last().map(|(at, _)| at + 1)
 }
 
 /// Paints a detail at the right of `rect`, in at most half of it. Returns the room that is left.

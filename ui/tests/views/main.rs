@@ -1,0 +1,10 @@
+//! The views, used as a person uses them. Widgets are found by their names for screen readers.
+#![allow(clippy::unwrap_used, reason = "a failed step should stop its test")]
+
+mod library;
+mod random;
+mod reading;
+mod review;
+mod searching;
+mod support;
+mod terms;

@@ -1,0 +1,207 @@
+//! A window over a deal in memory.
+
+use briefcase_deal::{Errand, Event, Inline, Intent, Reply, RequestId};
+use briefcase_ui::{Abilities, Request, Settings, Source, Workbench};
+use egui::{Key, Modifiers, OutputCommand, Role, Ui};
+use egui_kittest::kittest::{By, NodeT, Queryable};
+use egui_kittest::{Harness, Node};
+
+pub const CTRL: Modifiers = Modifiers::COMMAND;
+pub const CTRL_SHIFT: Modifiers = CTRL.plus(Modifiers::SHIFT);
+pub const LOAN: &str = "! Loan Agreement
+# Definitions
+## \"**Business Day**\" means a day on which banks are open in London.
+## \"**Repayment Date**\" means the last Business Day of June.
+# Repayment
+## The Borrower shall repay on the Repayment Date, subject to clause 3.1.
+# Security
+## The Lender waives its lien.";
+
+pub struct Shell {
+    workbench: Option<Workbench>,
+    settings: Settings,
+    pub deal: Inline,
+    /// How many files the deal reads between two frames.
+    pub pace: usize,
+    pub requests: Vec<Request>,
+    pub errands: Vec<(RequestId, Errand)>,
+    pub clipboard: String,
+    replies: Vec<Event>,
+}
+
+impl Shell {
+    fn show(&mut self, ui: &mut Ui) {
+        let Some(workbench) = &mut self.workbench else {
+            self.workbench = Some(Workbench::new(ui, self.settings.clone(), Abilities::NATIVE));
+            return;
+        };
+        self.deal.step(self.pace);
+        let events = self.deal.take_events().into_iter().chain(self.replies.drain(..));
+        let output = workbench.show(ui, Some(&self.deal.snapshot()), events);
+        for intent in output.intents {
+            ui.request_repaint();
+            match intent {
+                Intent::Run(id, errand) => self.errands.push((id, errand)),
+                intent => self.deal.send(intent),
+            }
+        }
+        self.requests.extend(output.requests);
+        for command in ui.output(|output| output.commands.clone()) {
+            if let OutputCommand::CopyText(text) = command {
+                self.clipboard = text;
+            }
+        }
+    }
+}
+
+pub struct Window(pub Harness<'static, Shell>);
+
+impl Window {
+    /// On the start page.
+    pub fn start(settings: Settings) -> Self {
+        let (requests, errands, clipboard, replies) = Default::default();
+        let (deal, pace) = (Inline::new("Acme"), usize::MAX);
+        let shell =
+            Shell { workbench: None, settings, deal, pace, requests, errands, clipboard, replies };
+        let builder =
+            Harness::builder().with_size([1400.0, 900.0]).with_step_dt(0.05).with_max_steps(40);
+        let mut window = Self(builder.build_ui_state(|ui, shell| shell.show(ui), shell));
+        window.settle();
+        window
+    }
+
+    pub fn sample() -> Self {
+        Self::start(Settings::default()).open(briefcase_sample::files())
+    }
+
+    /// With one document, which is open.
+    pub fn reading(source: &str) -> Self {
+        let mut window =
+            Self::start(Settings::default()).open([("Loan.docx", briefcase_sample::docx(source))]);
+        window.click(Role::TreeItem, "Loan.docx");
+        window
+    }
+
+    pub fn open<'a>(mut self, files: impl IntoIterator<Item = (&'a str, Vec<u8>)>) -> Self {
+        files.into_iter().for_each(|(path, bytes)| self.shell().deal.write(path, bytes));
+        self.workbench().opened(&Source::Folder("/deals/Acme".into()));
+        self.settle();
+        self
+    }
+
+    pub fn shell(&mut self) -> &mut Shell {
+        self.0.state_mut()
+    }
+
+    pub fn workbench(&mut self) -> &mut Workbench {
+        self.shell().workbench.as_mut().unwrap()
+    }
+
+    /// Draws until nothing asks for another frame. Fails if that never happens.
+    pub fn settle(&mut self) {
+        self.0.run();
+    }
+
+    /// The widgets in this role whose names hold `words`, from the top down.
+    pub fn all<'a>(&'a self, role: Role, words: &'a str) -> Vec<Node<'a>> {
+        let mut nodes: Vec<_> = self
+            .0
+            .query_all(By::new().role(role))
+            .filter(|node| name(node).contains(words))
+            .collect();
+        nodes.sort_by(|a, b| a.rect().top().total_cmp(&b.rect().top()));
+        nodes
+    }
+
+    pub fn names(&self, role: Role) -> Vec<String> {
+        self.all(role, "").iter().map(name).collect()
+    }
+
+    pub fn has(&self, role: Role, words: &str) -> bool {
+        !self.all(role, words).is_empty()
+    }
+
+    #[track_caller]
+    pub fn find<'a>(&'a self, role: Role, words: &'a str) -> Node<'a> {
+        match self.all(role, words).into_iter().next() {
+            Some(node) => node,
+            None => panic!("no {role:?} with {words:?} among {:#?}", self.names(role)),
+        }
+    }
+
+    #[track_caller]
+    pub fn click(&mut self, role: Role, words: &str) {
+        self.click_with(Modifiers::NONE, role, words);
+    }
+
+    #[track_caller]
+    pub fn click_with(&mut self, modifiers: Modifiers, role: Role, words: &str) {
+        self.find(role, words).click_modifiers(modifiers);
+        self.settle();
+    }
+
+    /// Rests the pointer on a widget for long enough to open a card.
+    pub fn rest_at(&mut self, at: egui::Pos2) {
+        self.0.hover_at(at);
+        self.0.run_steps(10);
+        self.settle();
+    }
+
+    pub fn press(&mut self, modifiers: Modifiers, key: Key) {
+        self.0.key_press_modifiers(modifiers, key);
+        self.settle();
+    }
+
+    pub fn key(&mut self, key: Key) {
+        self.press(Modifiers::NONE, key);
+    }
+
+    pub fn type_text(&mut self, text: &str) {
+        self.0.event(egui::Event::Text(text.into()));
+        self.settle();
+    }
+
+    /// Opens a list with Ctrl and `key`, types, and takes the first choice.
+    pub fn pick(&mut self, key: Key, typed: &str) {
+        self.press(CTRL, key);
+        self.type_text(typed);
+        self.key(Key::Enter);
+    }
+
+    pub fn command(&mut self, typed: &str) {
+        self.press(CTRL_SHIFT, Key::P);
+        self.type_text(typed);
+        self.key(Key::Enter);
+    }
+
+    /// Answers the latest errand, and returns it.
+    pub fn reply(&mut self, reply: Reply) -> Errand {
+        let (id, errand) = self.shell().errands.last().unwrap().clone();
+        self.shell().replies.push(Event::Reply(id, reply));
+        self.settle();
+        errand
+    }
+
+    /// The name of each document in view.
+    pub fn front(&self) -> String {
+        self.names(Role::Document).join(" and ")
+    }
+
+    /// The first paragraph in view.
+    pub fn top(&self) -> String {
+        self.names(Role::Paragraph).remove(0)
+    }
+}
+
+fn name(node: &Node<'_>) -> String {
+    let node = node.accesskit_node();
+    node.label().or(node.value()).unwrap_or_default()
+}
+
+/// An agreement of `clauses` clauses, after `front`.
+pub fn long(front: &str, clauses: usize) -> String {
+    let clause = |number| {
+        format!("\n# Heading {number}\n## The parties agree to undertaking number {number}.")
+    };
+    format!("! Long Agreement{front}{}", (1..=clauses).map(clause).collect::<String>())
+}

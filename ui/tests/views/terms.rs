@@ -1,0 +1,79 @@
+//! Defined terms, clause references and the drafting checks.
+
+use egui::{Key, Modifiers, Role};
+
+use crate::support::{CTRL, LOAN, Window};
+
+#[test]
+fn hovering_shows_a_meaning_whose_own_terms_can_be_followed() {
+    let mut window = Window::reading(LOAN);
+    window.rest_at(window.find(Role::Link, "Repayment Date").rect().center());
+    let card = window.find(Role::Definition, "means the last Business Day of June").rect();
+    window.find(Role::Button, "Loan, clause 1.2");
+
+    let links = window.all(Role::Link, "Business Day");
+    let inner =
+        links.iter().map(|link| link.rect().center()).find(|&at| card.contains(at)).unwrap();
+    window.rest_at(inner);
+    window.find(Role::Definition, "banks are open in London");
+    window.rest_at(egui::pos2(700.0, 850.0));
+    assert!(!window.has(Role::Definition, ""));
+}
+
+#[test]
+fn a_click_goes_to_the_definition_in_another_file_and_back_returns() {
+    let mut window = Window::sample();
+    window.click(Role::TreeItem, "Disclosure Letter.docx");
+    let top = window.top();
+    window.click(Role::Link, "Warranties");
+    assert!(window.front().starts_with("Share Purchase Agreement"), "{}", window.front());
+    window.find(Role::Paragraph, "means the statements in Schedule 2");
+
+    window.press(Modifiers::ALT, Key::ArrowLeft);
+    assert_eq!((window.front().as_str(), window.top()), ("Disclosure Letter.docx", top));
+    window.press(Modifiers::ALT, Key::ArrowRight);
+    window.find(Role::Paragraph, "means the statements in Schedule 2");
+}
+
+#[test]
+fn the_keyboard_steps_to_terms_and_references_and_follows_them() {
+    let mut window = Window::reading(
+        &LOAN.replace("\n# Security", &format!("{}\n# Security", "\n> Filler.".repeat(80))),
+    );
+    (0..2).for_each(|_| window.key(Key::F8));
+    window.find(Role::Definition, "means the last Business Day");
+    window.key(Key::F8);
+    window.find(Role::Definition, "waives its lien");
+    assert!(!window.has(Role::Paragraph, "waives its lien"));
+    window.key(Key::F12);
+    window.find(Role::Paragraph, "waives its lien");
+}
+
+#[test]
+fn a_terms_uses_are_listed_across_the_deal() {
+    let mut window = Window::sample();
+    window.click(Role::TreeItem, "Disclosure Letter.docx");
+    window.rest_at(window.find(Role::Link, "Warranties").rect().center());
+    window.click(Role::Button, "All uses");
+    let documents = window.names(Role::Heading);
+    assert_eq!((documents[0].as_str(), documents.len()), ("Disclosure Letter.docx", 2));
+}
+
+#[test]
+fn a_dismissed_finding_stays_dismissed_after_a_restart() {
+    let mut window = Window::sample();
+    window.click(Role::TreeItem, "Agreement v1.docx");
+    window.press(CTRL, Key::Num3);
+    window.click(Role::ListItem, "Escrow Agent");
+    window.find(Role::Paragraph, "means Calderbrook Trustees");
+    window.key(Key::Delete);
+    assert!(!window.has(Role::ListItem, "Escrow Agent"));
+
+    let mut window = Window::start(window.workbench().settings()).open(briefcase_sample::files());
+    assert!(
+        window.has(Role::ListItem, "Completion Accounts")
+            && !window.has(Role::ListItem, "Escrow Agent")
+    );
+    window.click(Role::Button, "Show 1 dismissed");
+    window.find(Role::ListItem, "Escrow Agent");
+}
