@@ -23,12 +23,24 @@
 
 mod annotations;
 mod atlas;
+mod cite;
+mod define;
+mod definition;
 mod finding;
 mod glossary;
+mod identity;
+mod imports;
+mod lexicon;
+mod link;
 mod survey;
+#[cfg(test)]
+mod testing;
+mod text;
+mod uses;
 
 pub use annotations::{Annotation, Annotations, DefinitionId, Meaning, Place, Target};
 pub use atlas::{Atlas, Task};
+pub use definition::Definition;
 pub use finding::{Finding, Note, Review, Rule};
-pub use glossary::{Definition, Glossary, InvalidGlossary};
+pub use glossary::{Glossary, InvalidGlossary};
 pub use survey::Survey;

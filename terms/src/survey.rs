@@ -1,20 +1,53 @@
 //! The whole deal at one moment.
 
-use std::collections::BTreeMap;
+use std::cmp::Reverse;
 use std::sync::Arc;
 
+use ahash::{AHashMap, AHashSet};
 use briefcase_document::{DocPath, Span};
+use once_cell::sync::OnceCell;
 
+use crate::atlas::Sheet;
+use crate::text::key::Key;
+use crate::text::{self, phrases};
 use crate::{Annotations, DefinitionId, Meaning, Review};
 
 /// The whole deal at one moment. A clone is cheap, and threads may share one.
 #[derive(Clone, Debug, Default)]
-pub struct Survey(pub(crate) Arc<BTreeMap<DocPath, Annotations>>);
+pub struct Survey(Arc<Inner>);
+
+#[derive(Debug, Default)]
+struct Inner {
+    documents: AHashMap<DocPath, Annotations>,
+    /// The version of each family that the user has chosen.
+    chosen: AHashMap<Key, Arc<Sheet>>,
+    families: OnceCell<AHashMap<Key, Family>>,
+    /// For each document, the others that take a definition from it.
+    importers: OnceCell<AHashMap<DocPath, Vec<Annotations>>>,
+    //MEANINGS
+}
+
+/// The versions of one document.
+#[derive(Debug, Default)]
+struct Family {
+    members: Vec<Annotations>,
+    /// The terms that other documents take from any of them.
+    lent: OnceCell<AHashSet<Key>>,
+}
 
 impl Survey {
+    pub(crate) fn new(
+        documents: impl Iterator<Item = Annotations>,
+        chosen: AHashMap<Key, Arc<Sheet>>,
+    ) -> Self {
+        let documents =
+            documents.map(|annotations| (annotations.path().clone(), annotations)).collect();
+        Self(Arc::new(Inner { documents, chosen, ..Inner::default() }))
+    }
+
     /// A document's annotations.
     pub fn annotations(&self, path: &DocPath) -> Option<Annotations> {
-        self.0.get(path).cloned()
+        self.0.documents.get(path).cloned()
     }
 
     /// Proofreads one document. The review is empty if there is no such document.
@@ -24,31 +57,174 @@ impl Survey {
 
     /// Every version of a document, itself included, in tree order.
     pub fn versions(&self, path: &DocPath) -> Vec<DocPath> {
-        vec![path.clone()]
+        let Some(own) = self.0.documents.get(path).map(Annotations::sheet) else {
+            return vec![path.clone()];
+        };
+        let members =
+            self.families().get(&own.family).into_iter().flat_map(|family| &family.members);
+        let mut versions: Vec<_> = members
+            .filter(|other| other.sheet().is_version_of(own))
+            .map(|other| other.path().clone())
+            .collect();
+        versions.sort();
+        versions
     }
 
     /// How often each of a document's definitions is used, by it and by those that import it.
-    pub fn use_counts(&self, _path: &DocPath) -> Vec<u32> {
-        Vec::new()
+    pub fn use_counts(&self, path: &DocPath) -> Vec<u32> {
+        let Some(own) = self.0.documents.get(path) else { return Vec::new() };
+        let mut counts = vec![0u32; own.glossary().all.len()];
+        for user in std::iter::once(own).chain(self.importers(path)) {
+            for index in definitions_used(user, path) {
+                counts[index] = counts[index].saturating_add(1);
+            }
+        }
+        let count = |(index, definition): (usize, &crate::Definition)| match own
+            .imported()
+            .redirect(index as u16)
+        {
+            Some(_) => definition.uses,
+            None => counts[definition.leads_to.map_or(index, usize::from)],
+        };
+        own.glossary().definitions().iter().enumerate().map(count).collect()
     }
 
     /// Every use of a definition, by document in tree order.
-    pub fn uses(&self, _definition: &DefinitionId) -> impl Iterator<Item = (DocPath, Vec<Span>)> {
-        std::iter::empty()
+    pub fn uses(&self, definition: &DefinitionId) -> impl Iterator<Item = (DocPath, Vec<Span>)> {
+        let own = self.0.documents.get(&definition.path);
+        let mut users: Vec<_> = own.into_iter().chain(self.importers(&definition.path)).collect();
+        users.sort_by(|a, b| a.path().cmp(b.path()));
+        let uses = users.into_iter().map(|user| (user.path().clone(), user.uses_of(definition)));
+        uses.filter(|(_, spans)| !spans.is_empty())
     }
 
     /// Other documents' definitions of `term`: one version of each, nearest to `from` first.
-    pub fn defined_elsewhere(&self, _from: &DocPath, _term: &str) -> Vec<Meaning<'_>> {
-        Vec::new()
+    pub fn defined_elsewhere(&self, from: &DocPath, term: &str) -> Vec<Meaning<'_>> {
+        let (key, own) = (Key::of(term), self.0.documents.get(from).map(|own| own.sheet().family));
+        let rank = |annotations: &Annotations| {
+            let (sheet, folders) = (annotations.sheet(), from.folder().split('/'));
+            let shared =
+                folders.zip(sheet.path.folder().split('/')).take_while(|(a, b)| a == b).count();
+            (Reverse(shared), sheet.path.as_str().matches('/').count(), Reverse(sheet.modified))
+        };
+        let mut found = Vec::new();
+        for (family, Family { members, .. }) in
+            self.families().iter().filter(|(family, _)| Some(**family) != own)
+        {
+            let defining = members.iter().filter_map(|member| {
+                let (index, definition) =
+                    member.glossary().with_key(key).find(|(_, d)| !d.is_amendment())?;
+                Some((member, definition.leads_to.unwrap_or(index)))
+            });
+            let is_chosen = |member: &Annotations| {
+                self.0.chosen.get(family).is_some_and(|chosen| chosen.path == *member.path())
+            };
+            found.extend(
+                defining
+                    .min_by_key(|&(member, _)| (!is_chosen(member), rank(member), member.path())),
+            );
+        }
+        found.sort_by_key(|&(member, _)| (rank(member), member.path()));
+        found.into_iter().map(|(member, index)| member.meaning_in(0, index)).collect()
     }
 
     /// The capitalised phrase at `offset` that only unrelated documents define, with their
     /// definitions.
     pub fn defined_elsewhere_at(
         &self,
-        _from: &DocPath,
-        _offset: u32,
+        from: &DocPath,
+        offset: u32,
     ) -> Option<(Span, Vec<Meaning<'_>>)> {
-        None
+        const MOST_WORDS: usize = 8;
+        let own = self.0.documents.get(from)?;
+        let (document, whole) = (own.document(), own.document().text());
+        let at = whole.floor_char_boundary(offset as usize) as u32;
+        let word_end = at
+            + text::after(whole, at, 40).find(|c: char| !c.is_alphanumeric()).unwrap_or(0) as u32;
+        let left = phrases::run_to(text::before(whole, word_end, phrases::LONGEST), text::MINOR);
+        let start = if left.is_empty() { at } else { text::span_of(document, left).start };
+        let run = phrases::run_from(text::after(whole, start, phrases::LONGEST), text::MINOR);
+        let words: Vec<_> = run
+            .split_whitespace()
+            .filter(|word| text::is_capitalised(word))
+            .take(MOST_WORDS)
+            .map(|word| text::span_of(document, word))
+            .collect();
+        let phrases = words
+            .iter()
+            .flat_map(|first| words.iter().map(|last| Span::new(first.start, last.end)));
+        let shortest = own.at(offset).map_or(0, |annotation| annotation.span.len());
+        let mut phrases: Vec<_> =
+            phrases.filter(|span| span.contains(offset) && span.len() > shortest).collect();
+        phrases.sort_by_key(|span| Reverse(span.len()));
+        let mut found = phrases
+            .into_iter()
+            .map(|span| (span, self.defined_elsewhere(from, document.slice(span))));
+        found.find(|(_, meanings)| !meanings.is_empty())
     }
+
+    fn families(&self) -> &AHashMap<Key, Family> {
+        self.0.families.get_or_init(|| {
+            let mut families = AHashMap::<Key, Family>::new();
+            for annotations in self.0.documents.values() {
+                families
+                    .entry(annotations.sheet().family)
+                    .or_default()
+                    .members
+                    .push(annotations.clone());
+            }
+            families
+        })
+    }
+
+    fn importers(&self, path: &DocPath) -> &[Annotations] {
+        let importers = self.0.importers.get_or_init(|| {
+            let mut importers = AHashMap::<DocPath, Vec<Annotations>>::new();
+            for annotations in self.0.documents.values() {
+                let ties = annotations.ties();
+                let pointed = annotations
+                    .glossary()
+                    .pointers
+                    .iter()
+                    .filter_map(|&(_, mention)| ties.named(mention));
+                let mut lenders: Vec<_> =
+                    ties.sources().chain(pointed).map(|(sheet, _)| sheet).collect();
+                lenders.sort_unstable();
+                lenders.dedup();
+                for sheet in lenders {
+                    importers
+                        .entry(ties.sheets[sheet].path.clone())
+                        .or_default()
+                        .push(annotations.clone());
+                }
+            }
+            importers
+        });
+        importers.get(path).map_or(&[], Vec::as_slice)
+    }
+
+    /// The terms that other documents take from any version of `sheet`.
+    pub(crate) fn lent_by(&self, sheet: &Sheet) -> Option<&AHashSet<Key>> {
+        let family = self.families().get(&sheet.family)?;
+        Some(family.lent.get_or_init(|| {
+            let mut lent = AHashSet::new();
+            for member in &family.members {
+                let used = self
+                    .importers(member.path())
+                    .iter()
+                    .flat_map(|user| definitions_used(user, member.path()));
+                lent.extend(used.map(|index| member.glossary().all[index].key));
+            }
+            lent
+        }))
+    }
+}
+
+/// For each use that `user` makes of a definition of the document at `path`, its index.
+fn definitions_used<'a>(user: &'a Annotations, path: &DocPath) -> impl Iterator<Item = usize> + 'a {
+    let sheet = user.ties().sheets.iter().position(|sheet| sheet.path == *path);
+    user.links()
+        .iter()
+        .filter(move |link| Some(link.document()) == sheet)
+        .filter_map(|link| link.definition())
 }

@@ -1,0 +1,226 @@
+//! Which document of a deal rests on which.
+
+mod index;
+mod resolve;
+mod sheet;
+mod ties;
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use ahash::AHashMap;
+use briefcase_document::{DocPath, Document};
+
+use crate::imports::SharedLexicon;
+use crate::text::key::Key;
+use crate::{Annotations, Glossary, Survey};
+use index::Index;
+use resolve::{Resolver, amenders_of, choice_of};
+pub(crate) use sheet::Sheet;
+pub(crate) use ties::Ties;
+
+/// Stands for a path.
+type Id = u32;
+
+/// Works out which documents of a deal take terms from which.
+#[derive(Debug, Default)]
+pub struct Atlas {
+    ids: AHashMap<DocPath, Id>,
+    /// The latest annotations, by id.
+    documents: Vec<Option<Annotations>>,
+    index: Index,
+    /// The paths that the user has chosen, oldest choice first.
+    preferred: Vec<DocPath>,
+    /// The chosen version of each family that has one.
+    chosen: AHashMap<Key, Arc<Sheet>>,
+    /// What each amending document amends.
+    amended: AHashMap<DocPath, Vec<Arc<Sheet>>>,
+    /// The documents whose latest annotations no task has been given for.
+    stale: BTreeSet<Id>,
+    revision: u64,
+    resolutions: u64,
+    survey: Option<Survey>,
+}
+
+impl Atlas {
+    /// An empty deal.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds or replaces a document, and returns its local annotations. `modified` is in any
+    /// unit that grows with time.
+    pub fn insert(
+        &mut self,
+        path: DocPath,
+        modified: u64,
+        document: Document,
+        glossary: Arc<Glossary>,
+    ) -> Annotations {
+        self.remove(&path);
+        let id = *self.ids.entry(path.clone()).or_insert_with(|| {
+            self.documents.push(None);
+            self.documents.len() as Id - 1
+        });
+        let sheet = Arc::new(Sheet::new(path, modified, document, glossary));
+        for topic in resolve::topics(&sheet) {
+            self.index.offer(topic, &sheet);
+        }
+        let annotations = self.set(id, Ties::alone(sheet));
+        self.index.woken.insert(id);
+        self.choose_if_preferred(annotations.path());
+        annotations
+    }
+
+    /// Forgets a document.
+    pub fn remove(&mut self, path: &DocPath) {
+        let Some(&id) = self.ids.get(path) else { return };
+        let Some(old) = self.documents[id as usize].take() else { return };
+        for topic in resolve::topics(old.sheet()) {
+            self.index.withdraw(topic, old.sheet());
+        }
+        self.set_amended(old.sheet(), Vec::new());
+        self.stale.remove(&id);
+        self.survey = None;
+        self.choose_if_preferred(path);
+    }
+
+    /// Makes `path` the version of its document that the whole deal uses. The choice outlives
+    /// changes to the file, and may be made before it is inserted.
+    pub fn prefer(&mut self, path: &DocPath) {
+        let replaced = self
+            .get(path)
+            .and_then(|new| self.chosen.get(&new.sheet().family))
+            .map(|old| old.path.clone());
+        self.preferred.retain(|other| other != path && Some(other) != replaced.as_ref());
+        self.preferred.push(path.clone());
+        self.choose();
+    }
+
+    /// Undoes [`Atlas::prefer`].
+    pub fn forget_preference(&mut self, path: &DocPath) {
+        self.preferred.retain(|other| other != path);
+        self.choose();
+    }
+
+    /// One task for each document whose annotations are out of date since the last call.
+    pub fn take_stale(&mut self) -> Vec<Task> {
+        self.resolve_woken();
+        let mut lexicons = AHashMap::<*const Sheet, SharedLexicon>::new();
+        let stale = std::mem::take(&mut self.stale).into_iter();
+        let task = |annotations: Annotations| {
+            let sources = annotations.ties().sources();
+            let lexicons = sources
+                .map(|(_, sheet)| lexicons.entry(Arc::as_ptr(sheet)).or_default().clone())
+                .collect();
+            Task { annotations, lexicons }
+        };
+        stale.filter_map(|id| self.documents[id as usize].clone()).map(task).collect()
+    }
+
+    /// The deal as it is now. Costs a pointer copy for each document, if any has changed.
+    pub fn survey(&mut self) -> Survey {
+        self.resolve_woken();
+        let documents = self.documents.iter().flatten().cloned();
+        self.survey.get_or_insert_with(|| Survey::new(documents, self.chosen.clone())).clone()
+    }
+
+    /// How many times it has worked out some document's sources: a measure of its work.
+    pub fn resolutions(&self) -> u64 {
+        self.resolutions
+    }
+
+    fn get(&self, path: &DocPath) -> Option<&Annotations> {
+        self.documents[*self.ids.get(path)? as usize].as_ref()
+    }
+
+    fn set(&mut self, id: Id, ties: Ties) -> Annotations {
+        self.revision += 1;
+        self.survey = None;
+        self.documents[id as usize].insert(Annotations::new(ties, self.revision)).clone()
+    }
+
+    fn choose_if_preferred(&mut self, path: &DocPath) {
+        if self.preferred.contains(path) {
+            self.choose();
+        }
+    }
+
+    fn choose(&mut self) {
+        let sheets =
+            self.preferred.iter().filter_map(|path| self.get(path)).map(Annotations::sheet);
+        let chosen = sheets.map(|sheet| (sheet.family, sheet.clone())).collect();
+        let old = std::mem::replace(&mut self.chosen, chosen);
+        for family in old.keys().chain(self.chosen.keys()) {
+            if old.get(family).map(Arc::as_ptr) != self.chosen.get(family).map(Arc::as_ptr) {
+                self.index.announce(choice_of(*family));
+            }
+        }
+        self.survey = None;
+    }
+
+    fn resolve_woken(&mut self) {
+        // Amending documents go first, since what they find wakes those that they amend.
+        let amends =
+            |sheet: &Sheet| sheet.glossary.all.iter().any(|definition| sheet.changes(definition));
+        while !self.index.woken.is_empty() {
+            let woken =
+                self.index.woken.iter().map(|&id| (id, self.documents[id as usize].clone()));
+            let mut woken: Vec<_> = woken
+                .map(|(id, old)| (old.as_ref().is_none_or(|old| !amends(old.sheet())), id, old))
+                .collect();
+            woken.sort_by_key(|&(is_plain, ..)| is_plain);
+            for (is_plain, id, old) in woken {
+                self.index.woken.remove(&id);
+                let Some(old) = old else { continue };
+                let (index, chosen, amended) = (&mut self.index, &self.chosen, &self.amended);
+                let ties = Resolver { index, chosen, amended, asker: id }.ties(old.sheet());
+                self.resolutions += 1;
+                if !is_plain {
+                    self.set_amended(
+                        old.sheet(),
+                        ties.sources().map(|(_, sheet)| sheet.clone()).collect(),
+                    );
+                }
+                if ties != *old.ties() {
+                    self.set(id, ties);
+                    self.stale.insert(id);
+                }
+            }
+        }
+    }
+
+    fn set_amended(&mut self, amender: &Arc<Sheet>, targets: Vec<Arc<Sheet>>) {
+        let old = self.amended.remove(&amender.path).unwrap_or_default();
+        let is_same =
+            old.len() == targets.len() && old.iter().zip(&targets).all(|(a, b)| a.is_version_of(b));
+        if !is_same {
+            old.iter().for_each(|target| self.index.withdraw(amenders_of(target.family), amender));
+            targets.iter().for_each(|target| self.index.offer(amenders_of(target.family), amender));
+        }
+        if !targets.is_empty() {
+            self.amended.insert(amender.path.clone(), targets);
+        }
+    }
+}
+
+/// Annotates one document against its sources, on any thread.
+#[derive(Debug)]
+pub struct Task {
+    annotations: Annotations,
+    lexicons: Vec<SharedLexicon>,
+}
+
+impl Task {
+    /// The document's path.
+    pub fn path(&self) -> &DocPath {
+        self.annotations.path()
+    }
+
+    /// Does the work. Tasks may finish in any order: keep the highest
+    /// [revision](Annotations::revision).
+    pub fn run(self) -> Annotations {
+        self.annotations.import(&self.lexicons);
+        self.annotations
+    }
+}

@@ -1,0 +1,197 @@
+//! Looks a document's clauses up by number.
+
+use briefcase_document::{Clause, ClauseKind, Document, Span};
+
+use super::{Division, Reference, Word, division_at, roman};
+use crate::link::Goal;
+use crate::text::{self, key::Key};
+
+/// How many clauses with one number, on each side of a reference, compete for it.
+const RIVALS: usize = 24;
+/// How much of a clause is searched for a label that runs in its text, in bytes.
+const RUN_IN_REACH: usize = 8_000;
+
+pub(crate) struct Outline<'a> {
+    document: &'a Document,
+    /// The document's own name, if it is a schedule.
+    label: Option<Division>,
+    /// By key, then in document order.
+    entries: Vec<(Key, u16)>,
+    /// The names of the schedules and parts, by clause index.
+    divisions: Vec<(u16, Division)>,
+}
+
+/// Equal for `7.2(a)`, `7.02 (A)` and `VII.2.a`.
+fn number_key(number: &str) -> Key {
+    let parts = number.split(['.', '(', ')', ' ']).filter(|part| !part.is_empty() && *part != "0");
+    parts.enumerate().fold(Key::EMPTY, |key, (index, part)| {
+        let is_article = index == 0 && part.starts_with(|c: char| c.is_ascii_uppercase());
+        match roman(part).filter(|_| is_article) {
+            Some(value) => key.with_text(&value.to_string()).with(1),
+            None => key.with_text(part.trim_start_matches('0')).with(1),
+        }
+    })
+}
+
+fn number_of(clause: Clause<'_>) -> &str {
+    clause.label().rsplit(' ').next().unwrap_or_default()
+}
+
+impl<'a> Outline<'a> {
+    pub fn new(document: &'a Document, label: Option<Division>) -> Self {
+        let (mut entries, mut divisions) =
+            (Vec::with_capacity(document.clauses().len()), Vec::new());
+        for (index, clause) in (0..u16::MAX).zip(document.clauses()) {
+            if clause.kind() == ClauseKind::Numbered {
+                entries.push((number_key(number_of(clause)), index));
+            } else if let Some((division, _)) = division_at(clause.label()) {
+                entries.push((division.bare, index));
+                divisions.push((index, division));
+            }
+        }
+        entries.sort_unstable();
+        Self { document, label, entries, divisions }
+    }
+
+    /// What `reference` leads to. `from` is where it stands, if that is in this document.
+    pub fn find(&self, reference: &Reference, from: Option<u32>) -> Option<Goal> {
+        let is_own_name = |named: &Division| self.label.is_some_and(|own| is_named(own, *named));
+        if reference.word == Word::Division {
+            let (named, outer) = reference.divisions.split_first()?;
+            if is_own_name(named) {
+                return Some(Goal::Document);
+            }
+            let fits = |clause: Clause<'_>| {
+                self.is_called(clause, *named) && self.is_inside(clause, outer)
+            };
+            return self.best(named.bare, reference.word, from, fits);
+        }
+        let mut number = &*reference.number;
+        if number.starts_with('(') {
+            let around = self.document.paragraph_at(from?)?.clause()?;
+            return around
+                .ancestors()
+                .filter(|outer| outer.kind() == ClauseKind::Numbered)
+                .find_map(|outer| {
+                    let is_child =
+                        |clause: Clause<'_>| clause.ancestors().any(|c| c.index() == outer.index());
+                    self.best(
+                        number_key(&[number_of(outer), number].concat()),
+                        reference.word,
+                        from,
+                        is_child,
+                    )
+                });
+        }
+        // The last labels may run in the text of their clause: `1.2 It is (a) fair and (b) final`.
+        loop {
+            let lost = &reference.number[number.len()..];
+            let fits = |clause: Clause<'_>| {
+                self.is_inside(clause, &reference.divisions)
+                    && self.has_run_in(clause, &reference.number, lost)
+            };
+            if let Some(goal) = self.best(number_key(number), reference.word, from, fits) {
+                return Some(goal);
+            }
+            number = &number[..number.rfind(['(', '.'])?];
+        }
+    }
+
+    /// Whether any clause has this number.
+    pub fn has(&self, number: &str) -> bool {
+        let key = number_key(number);
+        self.entries.binary_search_by_key(&key, |&(key, _)| key).is_ok()
+    }
+
+    /// Whether the words at `span` are the heading of `goal` itself.
+    pub fn is_heading_of(&self, goal: Goal, span: Span) -> bool {
+        let opens = text::before(self.document.text(), span.start, 2).is_empty();
+        let rest = text::after(self.document.text(), span.end, 120);
+        let is_caption = rest.len() < 120 && !rest.ends_with('.');
+        let place = goal.place(self.document);
+        opens
+            && (place.start == span.start
+                || is_caption && (goal == Goal::Document || place.contains(span.start)))
+    }
+
+    fn has_run_in(&self, clause: Clause<'_>, number: &str, lost: &str) -> bool {
+        if lost.is_empty() {
+            return true;
+        }
+        let words = text::head(self.document.slice(clause.span()), RUN_IN_REACH);
+        // What a citation leads up to is no label.
+        let has_label = |label: &str| {
+            words.match_indices(label).any(|(at, _)| {
+                let (before, after) = (&words[..at], &words[at + label.len()..]);
+                let is_cited = text::trail(
+                    before,
+                    text::list! { "clause" "section" "paragraph" "article" "clauses" "sections" },
+                )
+                .is_some();
+                let is_whole = !before.ends_with(|c: char| c.is_alphanumeric() || c == '.')
+                    && !after.starts_with(char::is_numeric);
+                is_whole && (!is_cited || before.ends_with("\nSection "))
+            })
+        };
+        let dotted = number.split('(').next().unwrap_or(number).trim_end();
+        (!lost.starts_with('.') || has_label(dotted))
+            && lost.split('(').skip(1).all(|label| has_label(&["(", label.trim_end()].concat()))
+    }
+
+    fn is_called(&self, clause: Clause<'_>, named: Division) -> bool {
+        let at = self.divisions.binary_search_by_key(&clause.index(), |&(index, _)| index.into());
+        at.is_ok_and(|at| is_named(self.divisions[at].1, named))
+    }
+
+    fn is_inside(&self, clause: Clause<'_>, divisions: &[Division]) -> bool {
+        divisions.iter().all(|&named| {
+            self.label.is_some_and(|own| is_named(own, named))
+                || clause.ancestors().any(|outer| self.is_called(outer, named))
+        })
+    }
+
+    /// The clause with `key` that a reader at `from` would turn to.
+    fn best(
+        &self,
+        key: Key,
+        word: Word,
+        from: Option<u32>,
+        fits: impl Fn(Clause<'_>) -> bool,
+    ) -> Option<Goal> {
+        let all = &self.entries[self.entries.partition_point(|entry| entry.0 < key)..];
+        let all = &all[..all.partition_point(|entry| entry.0 == key)];
+        let start_of =
+            |index: u16| self.document.clause(index.into()).map_or(0, |clause| clause.span().start);
+        let at = all.partition_point(|&(_, index)| Some(start_of(index)) < from);
+        let first = at.saturating_sub(RIVALS);
+        let near = all[..first.min(1)].iter().chain(&all[first..all.len().min(at + RIVALS)]);
+        let clauses = near.filter_map(|&(_, index)| self.document.clause(index.into()));
+        let best = clauses.filter(|&clause| fits(clause)).min_by_key(|clause| {
+            let mut outer = clause
+                .ancestors()
+                .skip(1)
+                .filter(|c| c.kind() != ClauseKind::Numbered)
+                .map(Clause::span);
+            let home = outer.next();
+            let holds = |span: &Span| from.is_some_and(|from| span.contains(from));
+            let reach = match home {
+                None if word == Word::Clause => 0,
+                None => u32::MAX - 2,
+                Some(home) if holds(&home) => home.len(),
+                Some(_) => {
+                    u32::MAX - u32::from(word == Word::Division && outer.any(|span| holds(&span)))
+                }
+            };
+            let is_other_rank = (word == Word::Article) != clause.label().starts_with("Article");
+            let distance = from.map_or(0, |from| from.abs_diff(clause.span().start));
+            (reach, is_other_rank, clause.ancestors().count(), distance)
+        })?;
+        Some(Goal::Clause(best.index() as u16))
+    }
+}
+
+/// `Schedule 2` may name `Joint Schedule 2`, but `Framework Schedule 2` does not.
+fn is_named(own: Division, named: Division) -> bool {
+    own.full == named.full
+        || own.bare == named.bare && (named.full == named.bare || own.full == own.bare)
+}

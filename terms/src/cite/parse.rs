@@ -1,0 +1,359 @@
+//! Reads `clause 7.2(a)`, `Sections 4.1 and 4.3` and `paragraph 2 of Part A of Schedule 3`.
+
+use aho_corasick::{AhoCorasick, MatchKind};
+use briefcase_document::{Document, Span};
+use once_cell::sync::Lazy;
+
+use super::{Division, Reference, Whose, Word};
+use crate::text::key::Key;
+use crate::text::phrases::{DETERMINERS, run_from, run_to};
+use crate::text::{self, List, lead, list, span_of};
+
+/// How far one citation is read, in bytes.
+const REACH: usize = 400;
+const DIVISIONS: List = list! {
+    "schedule" "schedules" "annex" "annexes" "exhibit" "exhibits" "appendix" "appendices" "part"
+    "parts" "attachment" "attachments" "annexure"
+};
+/// Capitalised words that open a sentence, and are no part of a name that follows them.
+const OPENERS: List = list! {
+    "see" "in" "under" "notwithstanding" "despite" "if" "where" "when" "per" "and" "or" "to" "of"
+    "for" "with" "by" "on" "as" "unless" "except" "both" "neither" "then" "only" "while" "although"
+    "including" "from" "upon" "at" "new" "said" "delete" "add" "insert" "amend" "replace" "attached"
+};
+
+/// Each keyword without its first letter, which may be a capital or not.
+static KEYWORDS: Lazy<Option<AhoCorasick>> = Lazy::new(|| {
+    const ENDINGS: List = list! {
+        "lause" "ection" "aragraph" "rticle" "chedule" "nnex" "xhibit" "ppendi" "ttachment" "art"
+    };
+    let patterns = ENDINGS.iter().flat_map(|ending| [(*ending).to_owned(), ending.to_uppercase()]);
+    let patterns =
+        patterns.chain(["§ ".to_owned()]).chain((1..10).map(|digit| format!("§{digit}")));
+    AhoCorasick::builder().match_kind(MatchKind::LeftmostFirst).build(patterns).ok()
+});
+
+/// A reference as it is worded.
+pub(super) struct Citation<'a> {
+    pub reference: Reference,
+    /// The text that it is said to be in: `Core Terms`, `Companies Act`.
+    pub name: Option<&'a str>,
+}
+
+pub(super) fn citations(document: &Document) -> Vec<Citation<'_>> {
+    let (text, mut found) = (document.text(), Vec::new());
+    let Some(keywords) = KEYWORDS.as_ref() else { return found };
+    for hit in keywords.find_iter(text) {
+        let earlier = &text[..hit.start()];
+        let stem = earlier.bytes().rev().take(6).take_while(u8::is_ascii_alphabetic).count();
+        let is_sign = text[hit.start()..].starts_with('§');
+        if is_sign || stem == 1 || stem == 4 {
+            read(document, (hit.start() - stem) as u32, &mut found);
+        }
+    }
+    found
+}
+
+/// The keyword that `text` starts with, whether it is plural, and the rest.
+fn keyword(text: &str) -> Option<(Word, bool, &str)> {
+    if let Some(rest) = text.trim_start().strip_prefix('§') {
+        return Some((Word::Section, false, rest));
+    }
+    let (word, rest) = text::first_word(text);
+    let kinds: [(Word, List); 5] = [
+        (Word::Clause, list! { "clause" "clauses" "subclause" "subclauses" }),
+        (Word::Paragraph, list! { "paragraph" "paragraphs" "subparagraph" "subparagraphs" }),
+        (Word::Section, list! { "section" "sections" "subsection" "subsections" }),
+        (Word::Article, list! { "article" "articles" }),
+        (Word::Division, DIVISIONS),
+    ];
+    let (kind, _) = kinds.into_iter().find(|(_, words)| text::is_in(word, words))?;
+    Some((kind, word.ends_with(['s', 'S']), rest))
+}
+
+/// The value of a Roman numeral below 90.
+pub(crate) fn roman(word: &str) -> Option<u32> {
+    let (mut total, mut largest) = (0u32, 0);
+    for letter in word.bytes().rev() {
+        let value = match letter.to_ascii_lowercase() {
+            b'i' => 1,
+            b'v' => 5,
+            b'x' => 10,
+            b'l' => 50,
+            _ => return None,
+        };
+        total = if value < largest { total.checked_sub(value)? } else { total + value };
+        largest = largest.max(value);
+    }
+    (1..90).contains(&total).then_some(total)
+}
+
+/// Skips labels such as `(a)(ii)`.
+fn skip_labels(mut text: &str) -> &str {
+    loop {
+        let inner = text.strip_prefix(' ').unwrap_or(text).strip_prefix('(');
+        let Some((label, rest)) = inner.map(text::first_word) else { return text };
+        let is_spaced = text.starts_with(' ');
+        let is_repeated =
+            (1..=3).contains(&label.len()) && label.bytes().all(|b| b == label.as_bytes()[0]);
+        let is_label =
+            is_repeated || roman(label).is_some() || label.len() < 3 && label.parse::<u8>().is_ok();
+        match rest.strip_prefix(')') {
+            // `clause 4 (a) to pay` starts an item of the sentence's own list.
+            Some(rest) if is_label && !(is_spaced && starts_item(rest)) => text = rest,
+            _ => return text,
+        }
+    }
+}
+
+fn starts_item(text: &str) -> bool {
+    const AFTER_REFERENCE: List =
+        list! { "of" "and" "or" "above" "below" "hereof" "shall" "will" "is" "applies" };
+    text::starts_word(text.trim_start()) && lead(text, AFTER_REFERENCE).is_none()
+}
+
+/// The number that `text` starts with, and the rest.
+fn number(text: &str, word: Word) -> Option<(&str, &str)> {
+    let text = text.trim_start_matches([' ', '\u{a0}']);
+    if word == Word::Division {
+        let unquoted = text.trim_start_matches(text::QUOTES);
+        let (id, mut rest) = text::first_word(unquoted);
+        let letters = id.bytes().filter(u8::is_ascii_alphabetic).count();
+        let is_id =
+            (1..=4).contains(&id.len()) && id.is_ascii() && (letters <= 1 || roman(id).is_some());
+        if !is_id || id.starts_with(char::is_lowercase) {
+            return None;
+        }
+        if let Some((more, after)) = rest
+            .strip_prefix(['-', '.'])
+            .filter(|more| text::starts_word(more))
+            .map(text::first_word)
+            && (more.len() == 1 || more.parse::<u8>().is_ok())
+        {
+            rest = after;
+        }
+        if rest.starts_with('(') {
+            rest = skip_labels(rest);
+        }
+        let id = text::up_to(unquoted, rest);
+        return Some((
+            id,
+            if unquoted.len() < text.len() { rest.trim_start_matches(text::QUOTES) } else { rest },
+        ));
+    }
+    let (first, mut rest) = text::first_word(text);
+    let is_part = |part: &str| {
+        part.starts_with(|c: char| c.is_ascii_digit())
+            && part.len() <= 4
+            && part.bytes().filter(u8::is_ascii_alphabetic).count() <= 1
+    };
+    if is_part(first) || text::is_capitals(first) && roman(first).is_some() {
+        while let Some((part, after)) =
+            rest.strip_prefix('.').filter(|more| text::starts_word(more)).map(text::first_word)
+        {
+            if !is_part(part) && part.len() > 1 {
+                break;
+            }
+            rest = after;
+        }
+        rest = skip_labels(rest);
+    } else if text.starts_with('(') {
+        rest = skip_labels(text);
+    } else {
+        return None;
+    }
+    let number = text::up_to(text, rest);
+    (!number.is_empty() && !rest.starts_with('%')).then_some((number, rest))
+}
+
+/// Skips a clause's heading, as in `clause 4 (Payment)`.
+fn skip_heading(text: &str) -> &str {
+    let text_after = |inner: &str| inner.find(')').filter(|&end| end < 90);
+    if let Some(inner) = text.trim_start().strip_prefix(['(', '[']) {
+        let end =
+            text_after(inner).into_iter().chain(inner.find(']').filter(|&end| end < 90)).min();
+        return end.map_or(text, |end| &inner[end + 1..]);
+    }
+    match text.strip_prefix(':').map(|rest| run_from(rest, &[])) {
+        Some(run) if !run.is_empty() => &text[text::offset_in(text, run) + run.len()..],
+        _ => text,
+    }
+}
+
+/// The capitalised words, if any, that `before` ends with and that belong to the keyword after it.
+fn qualifier(before: &str) -> &str {
+    let mut run = if before.ends_with([' ', '\u{a0}']) {
+        run_to(before, &[])
+    } else {
+        &before[before.len()..]
+    };
+    if let Some((_, rest)) = std::iter::successors(Some(("", run)), |(_, rest)| {
+        text::find(rest, OPENERS).or_else(|| text::find(rest, DETERMINERS))
+    })
+    .last()
+    {
+        run = rest.trim_start();
+    }
+    run
+}
+
+fn division(qualifier: &str, keyword: &str, id: &str) -> Division {
+    let id = id.trim_end_matches(')');
+    let with = |key: Key| {
+        id.split(['-', '(']).fold(key.with_word(keyword), |key, part| {
+            match roman(part).filter(|_| part.len() > 1 || part == "I") {
+                Some(value) => key.with_text(&value.to_string()),
+                None => key.with_text(part),
+            }
+        })
+    };
+    Division { full: with(Key::of(qualifier)), bare: with(Key::EMPTY) }
+}
+
+/// The schedule or part that `text` starts by naming, and the rest.
+pub(crate) fn division_at(text: &str) -> Option<(Division, &str)> {
+    let text = text.trim_start();
+    let (before, rest) = text::find(text::head(text, 40), DIVISIONS)?;
+    let is_qualifier = before.is_empty()
+        || run_from(before, &[]) == before.trim_end() && before.split_whitespace().count() <= 2;
+    let rest = &text[text::offset_in(text, rest)..];
+    let (id, after) = number(rest, Word::Division).filter(|_| is_qualifier)?;
+    Some((division(before, text::up_to(&text[before.len()..], rest), id), after))
+}
+
+/// Reads the citation whose keyword starts at `start`.
+fn read<'a>(document: &'a Document, start: u32, found: &mut Vec<Citation<'a>>) -> Option<()> {
+    let whole = text::after(document.text(), start, REACH);
+    let (word, mut is_plural, rest) = keyword(whole)?;
+    let keyword_text = text::up_to(whole, rest);
+    let (first, mut rest) = number(rest, word)?;
+    let before = text::before(document.text(), start, 60);
+    if before.ends_with(char::is_alphanumeric) {
+        return None;
+    }
+    let before = text::trail(before, &["sub-"]).unwrap_or(before);
+    let is_shouted = text::is_capitals(keyword_text)
+        && text::is_capitals(text::tail(before, 24))
+        && before.len() > 16;
+    let qualifier = if is_shouted { &before[before.len()..] } else { qualifier(before) };
+    let is_qualified = word == Word::Division && !qualifier.is_empty();
+    let from = if is_qualified { span_of(document, qualifier).start } else { start };
+    let mut numbers = vec![(Span::new(from, span_of(document, rest).start), first.to_owned())];
+    loop {
+        const JOINTS: List = list! { "," "and/or" "and" "or" "to" "through" "-" "–" "&" };
+        rest = skip_heading(rest);
+        let joined = text::skip(rest, JOINTS);
+        if joined.len() == rest.trim_start().len() {
+            break;
+        }
+        // `clause 4 and clause 5 of the Lease`: the later keyword is read for itself.
+        if let Some((_, after)) = keyword(joined)
+            .filter(|(next, ..)| *next == word)
+            .and_then(|(.., more)| number(more, word))
+        {
+            (rest, is_plural) = (after, false);
+            continue;
+        }
+        let Some((next, after)) = number(joined, word) else { break };
+        let last = &numbers[numbers.len() - 1].1;
+        let full = match (next.starts_with('('), last.rfind('(')) {
+            (true, Some(at)) if !starts_item(after) => [&last[..at], next].concat(),
+            (false, _) if is_plural || last.contains('.') && next.contains('.') => next.to_owned(),
+            _ => break,
+        };
+        let is_quantity =
+            lead(after, list! { "days" "months" "years" "business" "working" "per" "percent" })
+                .is_some();
+        if is_quantity {
+            break;
+        }
+        numbers.push((span_of(document, next), full));
+        rest = after;
+    }
+    let mut place = Place::read(rest);
+    if text::trail(before, list! { "this" "these" }).is_some() {
+        (place.whose, place.name) = (Whose::Own, None);
+    } else if word != Word::Division && place.name.is_none() && place.divisions.is_empty() {
+        let earlier = found
+            .last()
+            .map(|citation| &citation.reference)
+            .filter(|r| r.word == Word::Division && r.span.end <= start);
+        let is_close = |r: &&Reference| {
+            text::skip(skip_heading(document.slice(Span::new(r.span.end, start))), &[",", "-", "–"])
+                .is_empty()
+        };
+        match earlier.filter(|r| start - r.span.end < 80).filter(is_close) {
+            Some(outer) => place.divisions = outer.divisions.to_vec(),
+            None if !qualifier.is_empty() => place.name = Some(qualifier),
+            None if text::trail(before, list! { "u.s.c." "usc" "c.f.r." "cfr" "act," "code," })
+                .is_some() =>
+            {
+                return None;
+            }
+            None => {}
+        }
+    }
+    if place.is_unknown
+        || word == Word::Division
+            && keyword_text.len() <= 5
+            && text::is_in(qualifier, list! { "cfr" "far" })
+    {
+        return None;
+    }
+    for (span, number) in numbers {
+        let own = (word == Word::Division).then(|| division(qualifier, keyword_text, &number));
+        let divisions = own.into_iter().chain(place.divisions.iter().copied()).collect();
+        let number = if own.is_some() { "".into() } else { number.into() };
+        let reference = Reference { span, word, number, divisions, whose: place.whose };
+        found.push(Citation { reference, name: place.name });
+    }
+    Some(())
+}
+
+/// What the words after a number say of where it is.
+struct Place<'a> {
+    divisions: Vec<Division>,
+    whose: Whose,
+    name: Option<&'a str>,
+    /// It is in some other text, which has no name.
+    is_unknown: bool,
+}
+
+impl<'a> Place<'a> {
+    fn read(mut rest: &'a str) -> Self {
+        let mut place =
+            Self { divisions: Vec::new(), whose: Whose::Unsaid, name: None, is_unknown: false };
+        loop {
+            rest = text::skip(rest, list! { "inclusive" "et seq." "respectively" });
+            if lead(rest, list! { "above" "below" "hereof" "herein" "hereto" "attached" }).is_some()
+            {
+                place.whose = Whose::Own;
+            }
+            place.is_unknown =
+                lead(rest, list! { "thereof" "therein" "thereto" "thereunder" }).is_some();
+            let is_of = lead(rest, &["of"]).is_some();
+            let Some(more) = lead(rest, list! { "of" "in" "to" "under" }) else { return place };
+            let own = lead(more, list! { "this" "these" });
+            let more = own.or_else(|| lead(more, &["the"])).unwrap_or(more);
+            if own.is_some() {
+                place.whose = Whose::Own;
+            }
+            if let Some((division, after)) = division_at(more) {
+                place.divisions.push(division);
+                rest = skip_heading(after);
+            } else if keyword(more).is_some_and(|(word, _, after)| number(after, word).is_some()) {
+                // `paragraph (a) of clause 4` is reached through clause 4.
+                place.is_unknown = is_of;
+                return place;
+            } else {
+                let name = run_from(more, list! { "and" "of" "for" });
+                let is_text = is_of
+                    || text::has(name, crate::identity::NOUNS)
+                    || text::has(name, crate::identity::STATUTES);
+                place.name = Some(name).filter(|name| own.is_none() && is_text && !name.is_empty());
+                place.is_unknown = own.is_none() && is_of && name.is_empty();
+                return place;
+            }
+        }
+    }
+}

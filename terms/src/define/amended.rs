@@ -1,0 +1,75 @@
+//! `The definition of "Margin" is deleted and replaced with`.
+
+use super::{Form, Site, Verdict};
+use crate::text::{self, List, list, trail};
+
+const CHANGES: List = list! {
+    "deleted" "replaced" "amended" "restated" "substituted" "modified" "deleting" "replacing"
+    "amending" "restating" "revised" "varied" "delete" "replace" "inserting" "adding" "inserted"
+    "added"
+};
+
+pub(super) fn judge<'a>(site: &Site<'a>) -> Option<Verdict<'a>> {
+    let before = trail(site.before, list! { "the term" "the terms" }).unwrap_or(site.before);
+    let sentence = || text::first_sentence(text::head(site.after, 300));
+    let Some(lead_in) =
+        trail(before, list! { "definition of" "definitions of" "definition for" "defined term" })
+    else {
+        // `"Working Day": "England" is replaced by "Scotland"`, in a list of changes.
+        let is_change = site.in_changes
+            && site.opens_paragraph()
+            && site.after.starts_with(':')
+            && text::has(sentence(), CHANGES);
+        return is_change.then(|| Verdict::firm(Form::Alteration));
+    };
+    let lead_in = text::last_sentence(lead_in);
+    if !text::has(sentence(), CHANGES) && !text::has(lead_in, CHANGES) {
+        return None;
+    }
+    let is_partial = trail(lead_in, list! { "in the" "of the" "to the" "from the" }).is_some();
+    let is_replaced =
+        text::has(sentence(), list! { "replaced" "restated" "substituted" "to read" "replacing" });
+    Some(Verdict::firm(if is_replaced && !is_partial {
+        Form::Replacement
+    } else {
+        Form::Alteration
+    }))
+}
+
+/// Whether a paragraph leads in to changes to another document's definitions.
+pub(super) fn leads_in(text: &str) -> bool {
+    const PASSIVE: List = list! { "is" "are" "be" "hereby" "by" };
+    text::has(text, list! { "definition" "definitions" "defined terms" })
+        && text::find(text, CHANGES).is_some_and(|(before, _)| trail(before, PASSIVE).is_some())
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::{defines, meanings, scan};
+
+    #[test]
+    fn a_replacement_is_one_definition_with_its_new_words() {
+        let text =
+            "The definition of \"Margin\" is deleted and replaced with:\n\"Margin\" means 3%.";
+        assert_eq!(meanings(text), [text]);
+        assert!(scan(text).1.definitions()[0].is_amendment());
+    }
+
+    #[test]
+    fn entries_under_a_lead_in_are_amendments() {
+        let (_, glossary) = scan(
+            "1. These definitions are amended to read:\n\"Fee\" means $2.\n2. Costs\n\"Cost\" means $1.",
+        );
+        let found: Vec<_> = glossary.definitions().iter().map(|d| d.is_amendment()).collect();
+        assert_eq!(found, [true, false]);
+    }
+
+    #[test]
+    fn a_change_of_a_few_words_or_a_mention_makes_no_definition() {
+        defines(
+            "In the definition of \"Losses\" the word \"tort\" is replaced with \"delict\".",
+            &[],
+        );
+        defines("It falls within the definition of \"Losses\" above.", &[]);
+    }
+}

@@ -1,0 +1,65 @@
+//! Quoted words that are only spoken of: `marked "Confidential"`, `the word "including"`.
+
+use super::Site;
+use super::verb::Verb;
+use crate::text::{self, List, list, trail};
+
+/// What comes before a label, a title or wording that is quoted.
+const QUOTING: List = list! {
+    "marked" "marked as" "labelled" "labeled" "stamped" "entitled" "titled" "headed" "captioned"
+    "heading" "caption" "legend" "schedule" "exhibit" "annex" "appendix" "attachment" "name" "named"
+    "e.g." "e.g.," "such as" "for example" "for example," "replaced by" "replaced with"
+    "replaced by the" "to read" "d/b/a" "dba" "trading as" "definition of" "definitions of" "per:"
+    "rated" "rating of"
+};
+/// What comes before words whose sense is being explained, which only a defining verb defines.
+const DISCUSSING: List = list! {
+    "word" "words" "phrase" "phrases" "expression" "expressions" "term" "terms" "reference to"
+    "references to" "reference to a" "references to a" "reference to the" "references to the"
+    "references to an" "reference to an" "use of" "uses of"
+};
+/// Words of construction. Contracts explain them, but nobody looks them up.
+const GRAMMAR: List = list! {
+    "include" "includes" "including" "included" "in particular" "for example" "herein" "hereof"
+    "hereto" "hereunder" "hereby" "herewith" "hereinafter" "or" "and" "and/or" "shall" "will" "may"
+    "must" "as is" "as-is" "as available" "where is" "with all faults" "to the extent" "other"
+    "otherwise" "from" "to" "until" "through" "any" "yes" "no" "without limitation" "if"
+};
+
+pub(super) fn is_mention(site: &Site<'_>) -> bool {
+    let defines =
+        || matches!(Verb::at(site.after), Some(Verb::Means | Verb::Points(_) | Verb::Follows));
+    if trail(site.before, QUOTING).is_some() {
+        return !defines();
+    }
+    let excludes =
+        text::lead(site.after, list! { "does not" "shall not" "do not" "will not" "excludes" });
+    excludes.is_some()
+        || trail(site.before, DISCUSSING).is_some()
+            && super::verb::judge(site).is_none_or(|_| Verb::at(site.after) == Some(Verb::Is))
+}
+
+pub(super) fn is_grammar(term: &str) -> bool {
+    text::is_in(term, GRAMMAR)
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::defines;
+
+    #[test]
+    fn quoted_wording_defines_nothing() {
+        defines("The goods are provided \"as is\" (\"AS IS\").", &[]);
+        defines("Papers marked \"Confidential\" are kept. They stay Confidential.", &[]);
+        defines("The words \"include\" and \"including\" are without limitation.", &[]);
+        defines("See the report entitled \"Fair Value\" and Schedule \"A\".", &[]);
+        defines("References to \"Clauses\" are to the clauses of this deed.", &[]);
+        defines("\"Secret\" does not include what is public.", &[]);
+    }
+
+    #[test]
+    fn a_defining_verb_still_defines() {
+        defines("The term \"Fee\" as used here means ten pounds.", &["Fee"]);
+        defines("References to \"writing\" include email.", &["writing"]);
+    }
+}

@@ -1,0 +1,373 @@
+//! Finds a document's definitions. Each form of definition has a file.
+
+mod amended;
+mod entry;
+mod extent;
+mod inline;
+mod mention;
+mod quotes;
+mod scope;
+mod setting;
+mod table;
+mod unquoted;
+mod verb;
+
+use briefcase_document::{Document, Paragraph, PartKind, Role, Span};
+
+use crate::Definition;
+use crate::definition::Form;
+use crate::text::key::Key;
+use crate::text::{self, list, span_of};
+use quotes::Quoted;
+use setting::Setting;
+
+/// A document's definitions past this many are ignored.
+pub(crate) const MOST_DEFINITIONS: usize = 60_000;
+const MOST_WORDS: usize = 12;
+/// How much of the text around a quoted phrase the rules see, in bytes.
+const CONTEXT: usize = 400;
+
+/// One or more quoted phrases that stand together, as the rules see them.
+struct Site<'a> {
+    /// The first phrase.
+    first: &'a str,
+    before: &'a str,
+    after: &'a str,
+    /// The text before the bracket that holds them, and from that bracket up to them.
+    bracket: Option<(&'a str, &'a str)>,
+    is_title: bool,
+    is_broken: bool,
+    /// Whether they stand in a list of definitions.
+    in_list: bool,
+    /// Whether they stand in a list of changes to definitions.
+    in_changes: bool,
+}
+
+impl Site<'_> {
+    fn opens_paragraph(&self) -> bool {
+        self.before.trim_matches([' ', '[', '\t']).is_empty()
+    }
+
+    /// Whether they could be the subject of a sentence or of an item in a list.
+    fn starts_statement(&self) -> bool {
+        const OPENERS: text::List = list! { "the term" "the terms" "the expression" "the word" "the phrase" "the" "a" "an" "and" "that" };
+        let before = text::trail(self.before, OPENERS).unwrap_or(self.before).trim_end();
+        before.is_empty()
+            || before.ends_with(['.', ';', ':', ',', ')', '['])
+            || text::trail(before, list! { "purposes" "herein" "agreement" "and" "'s" "’s" })
+                .is_some()
+            || before.ends_with("'s")
+            || before.ends_with("’s")
+    }
+
+    /// Whether the bracket only gives a second name, as in `"Value Added Tax" ("VAT") means`.
+    fn is_alias(&self) -> bool {
+        self.bracket.is_some_and(|(outside, _)| outside.trim_end().ends_with(text::QUOTES))
+    }
+
+    /// Whether they are another text's term: `"accredited investor" within the meaning of`.
+    fn is_borrowed(&self) -> bool {
+        const BORROWING: text::List = list! {
+            "within the meaning" "as defined" "as such term" "as that term" "as those terms"
+            "as such terms" "under" "pursuant to" "as described in" "according to"
+        };
+        text::lead(self.after.trim_start_matches([' ', ',', '(']), BORROWING).is_some()
+    }
+}
+
+/// What a rule makes of some words.
+#[derive(Clone, Copy)]
+struct Verdict<'a> {
+    form: Form,
+    /// If not, they are a term only if the document goes on to use them as one.
+    is_firm: bool,
+    pointer: Option<&'a str>,
+}
+
+impl Verdict<'_> {
+    fn firm(form: Form) -> Self {
+        Self { form, is_firm: true, pointer: None }
+    }
+
+    fn if_used(form: Form) -> Self {
+        Self { form, is_firm: false, pointer: None }
+    }
+}
+
+/// A definition whose extent is not yet known.
+struct Candidate<'a> {
+    paragraph: Paragraph<'a>,
+    term: &'a str,
+    /// The term with its quotes and its other names.
+    group: Span,
+    verdict: Verdict<'a>,
+    row: Option<Span>,
+    scope: Option<Span>,
+    in_changes: bool,
+}
+
+/// The document's definitions in order, each with whether it stands even if it is never used.
+pub(crate) fn definitions(document: &Document) -> Vec<(Definition, bool)> {
+    let mut found = Vec::new();
+    let is_read = |kind| matches!(kind, PartKind::Body | PartKind::Footnote | PartKind::Endnote);
+    for part in document.parts().filter(|part| is_read(part.kind())) {
+        let mut setting = Setting::default();
+        for paragraph in part.paragraphs().filter(|p| p.layout().role != Role::Contents) {
+            let first = found.len();
+            setting.enter(paragraph);
+            read_paragraph(paragraph, document, &setting, &mut found);
+            found[first..].sort_by_key(|candidate: &Candidate<'_>| candidate.term.as_ptr());
+            let entry = found
+                .get(first)
+                .filter(|candidate| candidate.is_listed() && candidate.verdict.is_firm);
+            setting.leave(paragraph, document, entry.is_some());
+        }
+    }
+    found.truncate(MOST_DEFINITIONS);
+    measure(&found, document)
+}
+
+fn read_paragraph<'a>(
+    paragraph: Paragraph<'a>,
+    document: &'a Document,
+    setting: &Setting,
+    found: &mut Vec<Candidate<'a>>,
+) {
+    let (body, in_list, in_changes) = (paragraph.body(), setting.in_list(), setting.in_changes());
+    let right = table::right_of(paragraph, document);
+    let mut add =
+        |term: &'a str, group: Span, verdict: Verdict<'a>, right: Option<Paragraph<'_>>| {
+            let Some(term) = clean(term) else { return };
+            let row = right.map(|right| table::row(paragraph, right, document));
+            found.push(Candidate {
+                paragraph,
+                term,
+                group,
+                verdict,
+                row,
+                scope: setting.scope(),
+                in_changes,
+            });
+        };
+    let quoted = quotes::quoted(body);
+    for group in quotes::groups(body, &quoted) {
+        let site = site(body, group, setting);
+        let fills_cell = site.opens_paragraph() && !site.after.contains(char::is_alphanumeric);
+        let right = right.filter(|_| fills_cell);
+        let Some(verdict) = right.map(table::verdict).or_else(|| judge(&site)) else { continue };
+        let span =
+            Span::new(span_of(document, site.before).end, span_of(document, site.after).start);
+        for phrase in group {
+            add(&body[phrase.inner.clone()], span, verdict, right);
+        }
+    }
+    let in_cell = right.and_then(|right| table::unquoted(paragraph, right, document, in_list));
+    if let Some((terms, verdict)) =
+        in_cell.or_else(|| unquoted::opening(paragraph, document, in_list))
+    {
+        let is_two =
+            |(a, b): &(&str, &str)| !a.trim().is_empty() && unquoted::is_parted(document, a, b);
+        let names =
+            terms.split_once(" or ").filter(is_two).map_or([terms, &terms[..0]], |(a, b)| [a, b]);
+        for term in names {
+            add(term, span_of(document, terms), verdict, right.filter(|_| in_cell.is_some()));
+        }
+    }
+    for (term, verdict) in unquoted::bracketed(paragraph, document) {
+        add(term, span_of(document, term), verdict, None);
+    }
+}
+
+fn site<'a>(body: &'a str, group: &[Quoted], setting: &Setting) -> Site<'a> {
+    let (first, last) = (&group[0], &group[group.len() - 1]);
+    let before = text::tail(&body[..first.outer.start], CONTEXT);
+    let phrase = &body[first.inner.clone()];
+    let phrase = clean(phrase).unwrap_or(phrase);
+    Site {
+        first: phrase,
+        before,
+        after: text::head(&body[last.outer.end..], CONTEXT),
+        bracket: open_bracket(before),
+        is_title: text::is_title(phrase),
+        is_broken: group.iter().all(|phrase| phrase.is_broken),
+        in_list: setting.in_list(),
+        in_changes: setting.in_changes(),
+    }
+}
+
+fn judge<'a>(site: &Site<'a>) -> Option<Verdict<'a>> {
+    if site.is_broken {
+        let closes = site.bracket.is_some() && site.after.starts_with(')');
+        let has_verb =
+            matches!(verb::Verb::at(site.after), Some(verb::Verb::Means | verb::Verb::Points(_)));
+        if !closes && !has_verb {
+            return None;
+        }
+    }
+    amended::judge(site).or_else(|| match mention::is_mention(site) {
+        true => None,
+        false => verb::judge(site).or_else(|| entry::judge(site)).or_else(|| inline::judge(site)),
+    })
+}
+
+/// The text before and after the round bracket that is still open at the end of `text`.
+fn open_bracket(text: &str) -> Option<(&str, &str)> {
+    let mut depth = 0;
+    for at in memchr::memrchr2_iter(b'(', b')', text.as_bytes()) {
+        depth += if text.as_bytes()[at] == b')' { 1 } else { -1 };
+        if depth < 0 {
+            return Some((&text[..at], &text[at + 1..]));
+        }
+    }
+    None
+}
+
+/// The term in a phrase, without an article or the punctuation that strayed inside its quotes.
+fn clean(phrase: &str) -> Option<&str> {
+    let mut term = phrase.trim_matches(|c: char| c.is_whitespace() || ",;:".contains(c));
+    if term.matches('.').count() == 1 {
+        term = term.trim_end_matches('.');
+    }
+    let bare = text::lead(term, list! { "the" "this" })
+        .filter(|rest| rest.starts_with(' '))
+        .map(str::trim_start);
+    term = bare.filter(|rest| text::is_capitalised(rest)).unwrap_or(term);
+    let is_sign = matches!(term, "$" | "£" | "€" | "¥" | "%");
+    let is_term = (is_sign || term.contains(char::is_alphabetic))
+        && term.split_whitespace().count() <= MOST_WORDS
+        && !mention::is_grammar(term);
+    is_term.then_some(term)
+}
+
+impl Candidate<'_> {
+    /// Whether it opens its paragraph, as the entries of a list do.
+    fn is_listed(&self) -> bool {
+        let is_entry = matches!(self.verdict.form, Form::Entry | Form::Extension | Form::Label);
+        is_entry && self.group.start <= self.paragraph.body_span().start + "The term ".len() as u32
+    }
+
+    /// Its whole text. `next` is where the next entry of its paragraph starts, and `limit` where
+    /// the next that opens a paragraph does.
+    fn meaning(&self, document: &Document, next: Option<u32>, limit: u32) -> Span {
+        let Self { paragraph, group, .. } = *self;
+        let to_end = || extent::run_on(paragraph, document, limit);
+        let sentence = || extent::sentence_start(paragraph, document, group.start);
+        match (self.row, self.verdict.form) {
+            (Some(row), _) => row,
+            (_, Form::Inline | Form::Derived) => {
+                extent::naming_sentence(paragraph, document, group)
+            }
+            (_, Form::Alteration) => Span::new(sentence(), to_end()),
+            (_, Form::Replacement) => {
+                // The new words are an entry of their own, often in the next paragraph.
+                let new = document
+                    .paragraph(paragraph.index() + 1)
+                    .filter(|new| new.span().contains(limit) && !paragraph.text().ends_with('.'));
+                Span::new(sentence(), new.map_or_else(to_end, |new| new.span().end))
+            }
+            _ if self.is_listed() && next.is_none() => {
+                Span::new(paragraph.body_span().start, to_end())
+            }
+            _ => {
+                let stop = extent::sentence_end(document, group.end);
+                let end = match next {
+                    Some(next) => {
+                        group.start
+                            + document.slice(Span::new(group.start, next)).trim_end().len() as u32
+                    }
+                    None if stop == paragraph.span().end && !paragraph.text().ends_with('.') => {
+                        to_end()
+                    }
+                    None => stop,
+                };
+                Span::new(group.start, end)
+            }
+        }
+    }
+}
+
+/// Gives each candidate its meaning and scope, and drops those that repeat the one before.
+fn measure(found: &[Candidate<'_>], document: &Document) -> Vec<(Definition, bool)> {
+    let mut meanings = vec![Span::default(); found.len()];
+    // Where the nearest later entries start: any, and one that opens a paragraph.
+    let (mut next, mut limit) = (u32::MAX, u32::MAX);
+    for (index, candidate) in found.iter().enumerate().rev() {
+        let is_twin = found.get(index + 1).is_some_and(|other| other.group == candidate.group);
+        meanings[index] = match is_twin {
+            true => meanings[index + 1],
+            false => candidate.meaning(
+                document,
+                Some(next).filter(|&at| {
+                    at < candidate.paragraph.span().end && at > candidate.group.start
+                }),
+                limit,
+            ),
+        };
+        let before = text::before(document.text(), candidate.group.start, 12).trim_end();
+        let is_itemised =
+            text::trail(before, &["and"]).unwrap_or(before).trim_end().ends_with([';', ':'])
+                || before.ends_with('.')
+                    && found[..index].last().is_some_and(|p| {
+                        p.paragraph.index() == candidate.paragraph.index() && !p.is_listed()
+                    });
+        if candidate.is_listed() && candidate.verdict.is_firm {
+            limit = candidate.group.start;
+        } else if candidate.verdict.form == Form::Entry && is_itemised {
+            next = candidate.group.start;
+        }
+    }
+    let mut definitions: Vec<(Definition, bool)> = Vec::with_capacity(found.len());
+    let mut entry = Span::default();
+    for (candidate, mut meaning) in found.iter().zip(meanings) {
+        let Candidate { paragraph, term, group, verdict, .. } = *candidate;
+        let (span, key, mut form) = (span_of(document, term), Key::of(term), verdict.form);
+        let mut recent = definitions.iter_mut().rev().take(4);
+        let is_same = |earlier: &Definition| {
+            earlier.meaning.contains(span.start)
+                && earlier.key == key
+                && (earlier.span == span
+                    || earlier.term.eq_ignore_ascii_case(term) && earlier.pointer.is_none())
+        };
+        if let Some((earlier, is_firm)) = recent.find(|(earlier, _)| is_same(earlier)) {
+            earlier.meaning.end = earlier.meaning.end.max(meaning.end);
+            *is_firm |= verdict.is_firm;
+            if earlier.form == Form::Alteration && form == Form::Entry {
+                earlier.form = Form::Replacement;
+            }
+            continue;
+        }
+        if form == Form::Derived && entry.contains(span.start) {
+            meaning = entry;
+        } else if candidate.is_listed() {
+            entry = meaning;
+        }
+        if candidate.in_changes && form == Form::Entry {
+            form = Form::Replacement;
+        }
+        let lead_in = text::last_sentence(text::before(document.text(), group.start, 160));
+        let qualifier = text::after(document.text(), group.end, 80);
+        let qualifier =
+            text::find(qualifier, list! { "means" "mean" "includes" }).map(|(words, _)| words);
+        let is_stated = matches!(form, Form::Entry | Form::Extension);
+        let stated = [Some(lead_in), qualifier]
+            .into_iter()
+            .flatten()
+            .filter(|_| is_stated)
+            .find_map(|words| scope::stated(words, paragraph, document));
+        let definition = Definition {
+            term: text::tidy(term).into(),
+            key,
+            span,
+            meaning,
+            home: scope::home(paragraph, document),
+            scope: stated.or(candidate.scope.filter(|_| form != Form::Inline)),
+            pointer: verdict.pointer.map(|words| span_of(document, words)),
+            leads_to: None,
+            uses: 0,
+            form,
+            is_listed: candidate.is_listed(),
+        };
+        definitions.push((definition, verdict.is_firm));
+    }
+    definitions
+}

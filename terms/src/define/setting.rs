@@ -1,0 +1,105 @@
+//! What the headings and lead-ins so far say about the paragraph being read.
+
+use briefcase_document::{ClauseKind, Document, Paragraph, Role, Span};
+
+use super::{amended, scope};
+use crate::text::{self, List, list};
+
+const CAPTIONS: List = list! { "definitions" "defined terms" "glossary" "definition" };
+const LEAD_INS: List = list! { "meanings" "following definitions" "following definition" "following meaning" "definitions apply" };
+
+/// Where a list that a heading or lead-in has opened ends.
+#[derive(Clone, Copy)]
+enum Until {
+    Offset(u32),
+    /// The next heading, or numbered clause that is no entry.
+    Heading,
+}
+
+#[derive(Default)]
+pub(super) struct Setting {
+    list: Option<Until>,
+    changes: Option<Until>,
+    scope: Option<(Until, Span)>,
+    /// The table whose last row was an entry.
+    table: Option<u32>,
+}
+
+impl Setting {
+    /// Whether the paragraph stands in a list of definitions.
+    pub fn in_list(&self) -> bool {
+        self.list.is_some() || self.table.is_some()
+    }
+
+    /// Whether it stands in a list of changes to definitions.
+    pub fn in_changes(&self) -> bool {
+        self.changes.is_some()
+    }
+
+    /// What the list's lead-in confines its definitions to.
+    pub fn scope(&self) -> Option<Span> {
+        self.scope.map(|(_, scope)| scope)
+    }
+
+    /// Closes the lists that end before `paragraph`.
+    pub fn enter(&mut self, paragraph: Paragraph<'_>) {
+        let goes_on = |until: &Until| match *until {
+            Until::Offset(end) => paragraph.span().start < end,
+            Until::Heading => {
+                paragraph.cell().is_some()
+                    || paragraph.body().starts_with(text::QUOTES)
+                    || paragraph.layout().role == Role::Text
+                        && !paragraph.number().starts_with(char::is_numeric)
+            }
+        };
+        self.list = self.list.filter(goes_on);
+        self.changes = self.changes.filter(goes_on);
+        self.scope = self.scope.filter(|(until, _)| goes_on(until));
+        self.table =
+            self.table.filter(|&table| paragraph.cell().is_some_and(|cell| cell.table == table));
+    }
+
+    /// Opens the lists that `paragraph` leads in to.
+    pub fn leave(&mut self, paragraph: Paragraph<'_>, document: &Document, is_entry: bool) {
+        let body = paragraph.body();
+        if is_entry {
+            let opens_row = paragraph.cell().filter(|cell| {
+                cell.column == 0 && super::table::right_of(paragraph, document).is_some()
+            });
+            self.table = opens_row.map(|cell| cell.table).or(self.table);
+            return;
+        }
+        let until = || {
+            let clause = paragraph.clause().filter(|clause| {
+                clause.kind() == ClauseKind::Numbered && !paragraph.number().is_empty()
+            });
+            let end =
+                clause.map(|clause| clause.span().end).filter(|&end| end > paragraph.span().end);
+            end.map_or(Until::Heading, Until::Offset)
+        };
+        let caption = text::first_sentence(text::head(body, 64));
+        if caption.len() < 60
+            && self.list.is_none()
+            && text::find(caption, CAPTIONS).is_some_and(|(before, _)| {
+                !before.contains('(')
+                    && (before.is_empty() || text::is_title(before))
+                    && !text::has(before, list! { "schedule" "of" })
+            })
+        {
+            self.list = Some(until());
+        }
+        if !body.ends_with([':', '-', '—']) || self.table.is_some() {
+            return;
+        }
+        let lead_in = text::last_sentence(text::tail(body, 400));
+        if text::has(lead_in, LEAD_INS) {
+            self.list = self.list.or_else(|| Some(until()));
+        }
+        if amended::leads_in(lead_in) {
+            self.changes = Some(until());
+        }
+        if let Some(scope) = scope::stated(lead_in, paragraph, document) {
+            self.scope = Some((until(), scope));
+        }
+    }
+}

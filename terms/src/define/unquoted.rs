@@ -1,0 +1,209 @@
+//! Terms without quotes: **Business Day**`: a day`, `LAUNCH DATE means`, `Acme (`**Seller**`)`.
+
+use briefcase_document::{Document, Paragraph, Role, Span, Style};
+
+use super::verb::Verb;
+use super::{Form, Verdict};
+use crate::text::{self, DASHES, List, list, span_of};
+
+/// Words that open a sentence or label a form, and are no terms.
+pub(super) const NOT_TERMS: List = list! {
+    "this" "that" "it" "which" "these" "they" "such" "note" "notes" "example" "signature" "name"
+    "print name" "title" "date" "address" "email" "e-mail" "by" "attention" "attn" "fax" "tel"
+    "telephone" "phone" "definition" "definitions" "interpretation" "headings" "meaning" "whereas"
+    "between" "and" "or" "to" "from" "subject" "re" "total" "description" "defined terms"
+    "construction" "position" "signed" "witness" "other" "general" "number" "no" "item" "where"
+};
+const LONGEST: usize = 90;
+const MOST_WORDS: usize = 8;
+
+/// Whether all the words of `span` are bold.
+pub(super) fn is_bold(document: &Document, span: Span) -> bool {
+    let is_wordless = |span| !document.slice(span).contains(char::is_alphanumeric);
+    document.runs(span).all(|run| run.style.contains(Style::BOLD) || is_wordless(run.span))
+}
+
+/// The bold text that `text` starts with.
+fn bold_start<'a>(document: &Document, text: &'a str) -> &'a str {
+    let span = span_of(document, text);
+    let mut runs = document.runs(span);
+    let plain = runs.find(|run| {
+        !run.style.contains(Style::BOLD) && !document.slice(run.span).trim().is_empty()
+    });
+    &text[..(plain.map_or(span.end, |run| run.span.start) - span.start) as usize]
+}
+
+/// Whether `a or b` gives two names, not one: only the names are bold, or one is an abbreviation.
+pub(super) fn is_parted(document: &Document, a: &str, b: &str) -> bool {
+    let (a_span, b_span) = (span_of(document, a), span_of(document, b));
+    is_bold(document, a_span) && !is_bold(document, Span::new(a_span.end, b_span.start))
+        || text::is_capitals(a) != text::is_capitals(b.trim_end_matches('s'))
+}
+
+pub(super) fn may_be_term(words: &str) -> bool {
+    !words.is_empty()
+        && words.len() <= LONGEST
+        && words.split_whitespace().count() <= MOST_WORDS
+        && !words.contains([';', ':', '?', '{', '_', '“', '"', '\t'])
+        && !words.contains(". ")
+        && !text::is_in(words, NOT_TERMS)
+}
+
+/// The term that opens a paragraph, if it does define one.
+pub(super) fn opening<'a>(
+    paragraph: Paragraph<'a>,
+    document: &Document,
+    in_list: bool,
+) -> Option<(&'a str, Verdict<'a>)> {
+    const VERBS: List =
+        list! { "means" "shall" "will" "has" "have" "is defined" "refers" "includes" "mean" };
+    let body = paragraph.body();
+    if !text::starts_word(body) {
+        return None;
+    }
+    let near = text::head(body, LONGEST + 10);
+    let bold = bold_start(document, near);
+    let mut end = near.find([':', '\t', '–', '—']).unwrap_or(near.len());
+    end = near[..end].find(" - ").unwrap_or(end);
+    let has_separator = end < near.len();
+    let verb_at = text::find(&near[..end], VERBS).map(|(words, _)| words.len());
+    end = verb_at.unwrap_or(end);
+    let is_bold = !bold.trim().is_empty() && bold.len() < near.len();
+    if is_bold && bold.len() < end && !text::is_title(&near[..end]) {
+        end = bold.len();
+    }
+    let term = near[..end].trim_end_matches([' ', '\u{a0}', ',', '.']);
+    let (rest, is_bold) = (&body[end..], is_bold && term.len() <= bold.len());
+    if !(is_bold || text::is_title(term)) || !may_be_term(term) {
+        return None;
+    }
+    let is_caption = near[..end].trim_end().ends_with('.');
+    let qualified = || Verb::after_qualifier(rest).filter(|_| is_bold && in_list && !is_caption);
+    let verdict = match Verb::at(rest).or_else(qualified) {
+        Some(verb @ (Verb::Means | Verb::Points(_))) => {
+            let is_plain = text::has(
+                text::head(rest, 40),
+                list! { "means" "mean" "meaning" "meanings" "defined" },
+            );
+            let is_plural =
+                text::has(term, list! { "terms" "words" "expressions" "references" "reference" })
+                    && !is_bold
+                    && text::has(text::head(rest, 40), list! { "have" "mean" });
+            let is_sentence = text::lead(
+                term,
+                list! { "all" "any" "each" "in" "for" "as" "capitalized" "capitalised" },
+            )
+            .is_some()
+                && !is_bold;
+            (!is_plural && !is_sentence && (is_plain || in_list)).then(|| verb.verdict())
+        }
+        Some(Verb::Includes) if is_bold && in_list => Some(Verdict::firm(Form::Extension)),
+        Some(Verb::Is) if is_bold && in_list => Some(Verdict::firm(Form::Entry)),
+        _ => {
+            let meaning = rest
+                .trim_start_matches(|c: char| c == ':' || c.is_whitespace() || DASHES.contains(&c));
+            let is_set_off =
+                has_separator && verb_at.is_none_or(|at| at > end) && rest.trim_start() != meaning
+                    || rest.starts_with('\t');
+            let is_phrase = meaning.starts_with(char::is_lowercase);
+            let is_heading = paragraph.layout().role != Role::Text;
+            match () {
+                _ if is_heading || meaning.is_empty() && !(in_list && is_bold) => None,
+                _ if is_set_off && in_list && (is_phrase || paragraph.number().is_empty()) => {
+                    Some(Verdict::firm(Form::Entry))
+                }
+                _ if is_set_off && (in_list || is_bold && is_phrase) => Some(Verdict {
+                    is_firm: is_phrase && text::is_title(term) && paragraph.number().is_empty(),
+                    ..Verdict::if_used(Form::Entry)
+                }),
+                _ => (in_list && is_bold && (is_caption || is_phrase))
+                    .then(|| Verdict::if_used(Form::Entry)),
+            }
+        }
+    };
+    Some((term, verdict?))
+}
+
+/// The bold terms in brackets, or after naming words, in a paragraph.
+pub(super) fn bracketed<'a>(
+    paragraph: Paragraph<'a>,
+    document: &'a Document,
+) -> Vec<(&'a str, Verdict<'a>)> {
+    const LEADS: List =
+        list! { "the" "a" "an" "each" "this" "together" "collectively" "," "and" "or" };
+    let (text, mut found, mut next) = (document.text(), Vec::new(), 0);
+    for run in paragraph.runs().filter(|run| run.style.contains(Style::BOLD)) {
+        if run.span.start < next {
+            continue;
+        }
+        let bold = bold_start(document, text::after(text, run.span.start, LONGEST));
+        next = run.span.start + bold.len() as u32;
+        let term = bold.trim_matches([' ', '(', ')', '.', ',', ';']);
+        let span = span_of(document, term);
+        let (before, after) =
+            (text::before(text, span.start, 120), text::after(text, span.end, 40));
+        let verdict = match super::open_bracket(before)
+            .filter(|(outside, _)| before[outside.len()..].starts_with('('))
+        {
+            Some((outside, inside)) => {
+                let is_led = inside.trim().is_empty() || text::trail(inside, LEADS).is_some();
+                let is_closed = text::lead(
+                    after,
+                    list! { ")" "and together" "and each" "and collectively" "or the" },
+                )
+                .is_some();
+                let only_names = text::skip(inside, LEADS).is_empty()
+                    || text::has(inside, list! { "each" "together" "collectively" });
+                let is_set_apart = !is_bold(document, span_of(document, text::tail(outside, 12)))
+                    || outside.trim_end().ends_with(char::is_uppercase);
+                (is_led
+                    && is_closed
+                    && only_names
+                    && is_set_apart
+                    && !super::inline::ends_with_citation(outside))
+                .then(|| Verdict::firm(Form::Inline))
+            }
+            None => {
+                let lead_in = text::trail(before, list! { "the" "a" "an" }).unwrap_or(before);
+                let is_named =
+                    text::trail(lead_in, list! { "referred to as" "hereinafter" "called" })
+                        .is_some();
+                let is_defined = before.trim_end().ends_with(['.', ';', ':', ','])
+                    && text::lead(after, list! { "means" "shall mean" }).is_some();
+                (is_named || is_defined)
+                    .then(|| Verdict::firm(if is_named { Form::Inline } else { Form::Entry }))
+            }
+        };
+        if let Some(verdict) =
+            verdict.filter(|_| term.len() > 1 && text::is_title(term) && may_be_term(term))
+        {
+            found.push((term, verdict));
+        }
+    }
+    found
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::defines;
+
+    #[test]
+    fn bold_terms_need_no_quotes() {
+        defines("**Business Day**: a day on which banks open.", &["Business Day"]);
+        defines("**Working Day** means a weekday.", &["Working Day"]);
+        defines("Acme Ltd (**Seller**) sells to Bolt Ltd (the **Buyer**).", &["Seller", "Buyer"]);
+    }
+
+    #[test]
+    fn nor_do_capitals_before_a_verb_or_in_a_list_of_definitions() {
+        defines("1.1 LAUNCH DATE shall mean the first day.", &["LAUNCH DATE"]);
+        defines("1. Definitions\nQUARTER – Three months.", &["QUARTER"]);
+    }
+
+    #[test]
+    fn headings_and_sentences_are_no_terms() {
+        defines("**Payment Terms**\n**Late payment:** The Buyer pays interest.", &[]);
+        defines("This means that it pays.\nNote: it is due in May.", &[]);
+        defines("It pays under clause 4 (**Payment**).", &[]);
+    }
+}

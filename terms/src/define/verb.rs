@@ -1,0 +1,175 @@
+//! `"Fee" means`, `"Debt" of any Person means` and `"Fee" has the meaning given in clause 4.2`.
+
+use super::{Form, Site, Verdict};
+use crate::text::{self, List, lead, list, skip};
+
+const AUXILIARIES: List = list! {
+    "," ":" "-" "–" "—" ")" "shall" "will" "each" "both" "also" "hereby" "collectively" "generally"
+    "together" "is deemed to" "be deemed to" "is understood to" "be understood to" "is taken to"
+};
+const QUALIFIERS: List = list! {
+    "," "(" "of" "in" "with" "for" "as" "when" "whenever" "wherever" "on" "at" "shall" "will" "or"
+    "and" "used" "means" "by" "to" "from" "under" "unless" "if" "where"
+};
+/// How far a qualifier may run, in bytes.
+const QUALIFIER_LEN: usize = 200;
+
+/// A defining verb, and how firmly it defines.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Verb<'a> {
+    Means,
+    /// Holds the words that say where the meaning is.
+    Points(&'a str),
+    Includes,
+    /// `shall be construed accordingly`
+    Follows,
+    /// `is`, which defines only sometimes.
+    Is,
+}
+
+impl<'a> Verb<'a> {
+    /// The verb that `text` starts with.
+    pub fn at(text: &'a str) -> Option<Self> {
+        const CORRELATIVE: List = list! {
+            "accordingly" "correlative" "corresponding" "correspondingly" "similar" "similarly"
+            "analogous" "like" "cognate"
+        };
+        let text = skip(text, AUXILIARIES);
+        if let Some(rest) = lead(text, list! { "means" "mean" "denotes" "signifies" "stands for" })
+        {
+            return lead(rest, &["of"]).is_none().then_some(Self::Means);
+        }
+        if lead(
+            text,
+            list! { "refers to" "refer to" "refers" "consists of" "consist of" "comprises" },
+        )
+        .is_some()
+        {
+            return Some(Self::Means);
+        }
+        if lead(text, list! { "includes" "include" }).is_some() {
+            return Some(Self::Includes);
+        }
+        if let Some(rest) =
+            lead(text, list! { "has" "have" "bears" "bear" "takes" "take" "carries" })
+        {
+            let (how, _) =
+                text::find(text::head(rest, 40), list! { "meaning" "meanings" "definition" })?;
+            let rest = text::first_word(&rest[how.len()..]).1;
+            let is_correlative = text::has(how, CORRELATIVE) || lead(rest, CORRELATIVE).is_some();
+            return Some(if is_correlative { Self::Follows } else { Self::pointing(rest) });
+        }
+        let rest = lead(text, list! { "is as" "is" "are" "be" "as" })?;
+        if let Some(rest) = lead(rest, &["defined"]) {
+            let is_here = lead(rest, list! { "as" "to" }).is_some();
+            let is_aside = lead(text, &["as"]).is_some();
+            return (!is_aside).then(|| if is_here { Self::Means } else { Self::pointing(rest) });
+        }
+        if let Some(rest) = lead(skip(rest, &["to be"]), list! { "construed" "interpreted" "read" })
+        {
+            return lead(rest, CORRELATIVE).map(|_| Self::Follows);
+        }
+        lead(text, &["as"]).is_none().then_some(Self::Is)
+    }
+
+    /// `rest` follows the word `meaning` or `defined`.
+    pub fn pointing(rest: &'a str) -> Self {
+        let sentence = text::first_sentence(text::head(rest, 240));
+        let sentence = sentence.split([';', ':']).next().unwrap_or(sentence);
+        match text::find(sentence, list! { "in" "under" "at" "by" "on" }) {
+            Some((how, place)) if how.len() < 60 => {
+                Self::Points(place.trim().trim_end_matches(['.', ',']))
+            }
+            _ => Self::Means,
+        }
+    }
+
+    /// The verb after a qualifier such as `, in relation to a person,`.
+    pub fn after_qualifier(text: &'a str) -> Option<Self> {
+        const VERBS: List = list! { "means" "mean" "has the" "have the" "refers to" "is defined" "be defined" "includes" };
+        lead(text, QUALIFIERS)?;
+        let near = text::first_sentence(text::head(text, QUALIFIER_LEN));
+        let (qualifier, _) = text::find(near, VERBS)?;
+        let is_noun = text::trail(
+            qualifier,
+            list! { "by" "any" "other" "which" "that" "this" "such" "not" "electronic" "it" },
+        );
+        if is_noun.is_some() || qualifier.contains([';', '"', '“']) {
+            return None;
+        }
+        Self::at(&text[qualifier.len()..])
+            .filter(|&verb| verb != Self::Includes || qualifier.trim_end().ends_with([',', ')']))
+    }
+
+    pub fn verdict(self) -> Verdict<'a> {
+        match self {
+            Self::Means => Verdict::firm(Form::Entry),
+            Self::Points(place) => Verdict { pointer: Some(place), ..Verdict::firm(Form::Entry) },
+            Self::Includes => Verdict::firm(Form::Extension),
+            Self::Follows => Verdict::firm(Form::Derived),
+            Self::Is => Verdict::if_used(Form::Entry),
+        }
+    }
+}
+
+pub(super) fn judge<'a>(site: &Site<'a>) -> Option<Verdict<'a>> {
+    // What a bracket names, the verb after the bracket does not define.
+    if site.bracket.is_some() && site.after.trim_start().starts_with(')') && !site.is_alias() {
+        return None;
+    }
+    let is_subject = site.starts_statement();
+    match Verb::at(site.after) {
+        Some(Verb::Is) | None => {}
+        Some(verb) => return Some(verb.verdict()),
+    }
+    if is_subject && let Some(verb) = Verb::after_qualifier(site.after) {
+        return Some(verb.verdict());
+    }
+    let is_copula = is_subject && site.is_title && Verb::at(site.after) == Some(Verb::Is);
+    is_copula.then(|| Verdict::firm(Form::Entry))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::{defines, scan};
+
+    #[test]
+    fn verbs_define() {
+        for verb in [
+            "means",
+            "shall mean",
+            "includes",
+            "refers to",
+            "is defined as",
+            "will mean",
+            ": means",
+            "is",
+        ] {
+            defines(&format!("\"Fee\" {verb} ten pounds."), &["Fee"]);
+        }
+        defines("In it \"writing\" includes email.", &["writing"]);
+    }
+
+    #[test]
+    fn a_qualifier_may_come_first() {
+        defines("\"Affiliate\", in relation to a person, means its parent.", &["Affiliate"]);
+        defines("It pays. \"Debt\" of any Person means what it owes.", &["Debt"]);
+        defines("It is sent \"as agreed\" by any means of transport.", &[]);
+    }
+
+    #[test]
+    fn several_are_defined_at_once() {
+        defines("\"Dollars\" or \"$\" means US money.", &["Dollars", "$"]);
+        defines(
+            "\"Control\" means power, and \"Controls\" and \"Controlled\" shall be construed accordingly.",
+            &["Control", "Controls", "Controlled"],
+        );
+    }
+
+    #[test]
+    fn a_pointer_says_where_the_meaning_is() {
+        let (document, glossary) = scan("\"Fee\" has the meaning given to it in clause 4.2.");
+        let pointer = glossary.definitions()[0].pointer();
+        assert_eq!(pointer.map(|span| document.slice(span)), Some("clause 4.2"));
+    }
+}

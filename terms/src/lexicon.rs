@@ -1,0 +1,249 @@
+//! Finds every use of a set of terms in one pass.
+//!
+//! An Aho-Corasick automaton finds the words that may start a term. From each, the longest term
+//! is read off word by word, by [`Key`]. So the automaton holds a few bytes for each term, not
+//! every plural, spelling and spacing of it, and is cheap to build.
+
+use ahash::AHashMap;
+use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
+use briefcase_document::Span;
+
+use crate::Definition;
+use crate::text::key::{Key, Tokens, stem};
+use crate::text::{self, MINOR};
+
+/// How many bytes of a term's first word the automaton looks for.
+const OPENING_LEN: usize = 4;
+/// No use is longer, in bytes.
+const LONGEST_USE: usize = u8::MAX as usize;
+/// How many definitions of one term, on each side of a use, compete for it.
+const RIVALS: usize = 8;
+
+/// How much of a phrase is in capitals. A use needs at least as much as its term.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Case {
+    Lower,
+    /// The first word, as in `Proprietary information`.
+    First,
+    /// Every word but the minor ones.
+    Title,
+    /// Every letter of one short word, as in `IT`.
+    Acronym,
+}
+
+impl Case {
+    pub fn of(phrase: &str) -> Self {
+        let letters = phrase.strip_suffix('s').unwrap_or(phrase);
+        if letters.len() <= 3 && text::is_capitals(letters) {
+            return Self::Acronym;
+        }
+        let is_plain = |word: &str| word.starts_with(char::is_lowercase);
+        let mut words = phrase.split_whitespace();
+        let mut is_broken = false;
+        match words.next() {
+            Some(first) if !first.contains(char::is_uppercase) && is_plain(first) => Self::Lower,
+            first => {
+                let mut previous = first.unwrap_or_default();
+                for word in words {
+                    is_broken |=
+                        is_plain(word) && !previous.ends_with('-') && !text::is_in(word, MINOR);
+                    previous = word;
+                }
+                if is_broken { Self::First } else { Self::Title }
+            }
+        }
+    }
+}
+
+/// The definitions that share a key, as a range of [`Lexicon::order`]. Empty for a key that only
+/// starts a term.
+#[derive(Clone, Copy, Debug, Default)]
+struct Entry {
+    start: u16,
+    end: u16,
+    /// Whether some longer term starts this way.
+    goes_on: bool,
+}
+
+/// One document's terms, ready to be looked for in any text.
+#[derive(Debug, Default)]
+pub(crate) struct Lexicon {
+    openings: Option<AhoCorasick>,
+    entries: AHashMap<Key, Entry>,
+    /// Indices of definitions, by key and then position, each with the case that it needs.
+    order: Vec<(u16, Case)>,
+}
+
+impl Lexicon {
+    /// The lexicon of those `definitions` that `keep` accepts.
+    pub fn new(definitions: &[Definition], keep: impl Fn(&Definition) -> bool) -> Self {
+        let kept = (0..=u16::MAX).zip(definitions).filter(|(_, definition)| keep(definition));
+        let mut sorted: Vec<_> = kept.map(|(index, definition)| (definition.key, index)).collect();
+        sorted.sort_unstable();
+        let mut entries = AHashMap::<Key, Entry>::with_capacity(sorted.len() * 2);
+        let mut order = Vec::with_capacity(sorted.len());
+        let mut openings = Vec::with_capacity(sorted.len() * 2);
+        for (key, index) in sorted {
+            let term = definitions[usize::from(index)].term();
+            let entry = entries.entry(key).or_default();
+            if entry.start == entry.end {
+                entry.start = order.len() as u16;
+            }
+            let case = Case::of(term);
+            order.push((index, case));
+            entry.end = order.len() as u16;
+
+            let mut tokens = Tokens::new(term);
+            let Some(first) = tokens.next() else { continue };
+            add_openings(&mut openings, first.text, case);
+            let mut prefix = Key::EMPTY.with_word(first.text);
+            for token in tokens {
+                entries.entry(prefix).or_default().goes_on = true;
+                prefix = prefix.with_word(token.text);
+            }
+        }
+        if order.is_empty() {
+            return Self::default();
+        }
+        // A hyphen may have cut the opening short, at the end of a line.
+        openings.extend(["-", "\u{ad}"].map(Opening::new));
+        openings.sort_unstable();
+        openings.dedup_by(|later, earlier| later.as_ref().starts_with(earlier.as_ref()));
+        let openings = AhoCorasick::builder()
+            .match_kind(MatchKind::LeftmostFirst)
+            .kind(Some(AhoCorasickKind::ContiguousNFA))
+            .prefilter(false)
+            .build(&openings)
+            .ok();
+        Self { openings, entries, order }
+    }
+
+    /// Calls `found` with each use in `text`, in order, and the definition that it resolves to.
+    /// `choose` picks among a term's definitions, given the use.
+    pub fn scan(
+        &self,
+        text: &str,
+        choose: impl Fn(Span, Rivals<'_>) -> Option<u16>,
+        mut found: impl FnMut(Span, u16),
+    ) {
+        let Some(openings) = &self.openings else { return };
+        let mut next = 0;
+        for hit in openings.find_iter(text) {
+            let mut start = hit.start();
+            if start < next || !text.is_char_boundary(start) {
+                continue;
+            }
+            let earlier = &text[next..start];
+            if text[start..].starts_with(['-', '\u{ad}']) {
+                let word = earlier.len() - earlier.trim_end_matches(char::is_alphanumeric).len();
+                next = start + 1 + usize::from(!text.is_char_boundary(start + 1));
+                start -= word;
+                if word == 0 || word > OPENING_LEN {
+                    continue;
+                }
+            }
+            if text[..start].ends_with(char::is_alphanumeric) && text::starts_word(&text[start..]) {
+                continue;
+            }
+            if let Some((span, index)) = self.longest(text, start, &choose) {
+                found(span, index);
+                next = span.end as usize;
+            }
+        }
+    }
+
+    /// The longest term that starts at `start` and that `choose` finds a definition for.
+    pub fn longest(
+        &self,
+        text: &str,
+        start: usize,
+        choose: impl Fn(Span, Rivals<'_>) -> Option<u16>,
+    ) -> Option<(Span, u16)> {
+        let near = text::head(&text[start..], LONGEST_USE);
+        let (mut key, mut best) = (Key::EMPTY, None);
+        // The key so far, had the last word been only the first half of one.
+        let mut unfinished = Key::EMPTY;
+        for token in Tokens::new(near) {
+            let mut from = key;
+            let mut entry = self.entries.get(&from.with_word(token.text));
+            if entry.is_none() && token.is_tied {
+                from = unfinished;
+                entry = self.entries.get(&from.with_word(token.text));
+            }
+            key = from.with_word(token.text);
+            if let Some(entry) = entry.filter(|entry| entry.start < entry.end) {
+                let span = Span::from(start..start + token.end);
+                let all = &self.order[entry.start.into()..entry.end.into()];
+                let rivals = Rivals { all, case: Case::of(&near[..token.end]) };
+                best = choose(span, rivals).map(|index| (span, index)).or(best);
+            }
+            if near[token.end..].starts_with(text::key::is_hyphen) {
+                unfinished = from.with_text(token.text);
+            } else if entry.is_none_or(|entry| !entry.goes_on) {
+                break;
+            }
+        }
+        best
+    }
+
+    /// The definitions of the term with this key, in document order.
+    pub fn definitions_of(&self, key: Key) -> impl Iterator<Item = u16> + '_ {
+        let entry = self.entries.get(&key).copied().unwrap_or_default();
+        self.order[entry.start.into()..entry.end.into()].iter().map(|&(index, _)| index)
+    }
+}
+
+/// The definitions of one term that a use might resolve to.
+#[derive(Clone, Copy)]
+pub(crate) struct Rivals<'a> {
+    all: &'a [(u16, Case)],
+    case: Case,
+}
+
+impl Rivals<'_> {
+    /// The first few and those around `offset`, if the use has the capitals that they need.
+    pub fn near(self, offset: u32, definitions: &[Definition]) -> impl Iterator<Item = u16> {
+        let start_of = |index: u16| definitions[usize::from(index)].span().start;
+        let at = self.all.partition_point(|&(index, _)| start_of(index) < offset);
+        let from = at.saturating_sub(RIVALS);
+        let around = &self.all[from..self.all.len().min(at + RIVALS)];
+        let near = self.all[..from.min(RIVALS)].iter().chain(around);
+        near.filter(move |&&(_, needed)| needed <= self.case).map(|&(index, _)| index)
+    }
+
+    /// The first definition, whatever the letter case of the use.
+    pub fn first(self) -> Option<u16> {
+        self.all.first().map(|&(index, _)| index)
+    }
+}
+
+/// The first bytes of a word.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Opening([u8; OPENING_LEN], usize);
+
+impl Opening {
+    fn new(word: &str) -> Self {
+        let (mut bytes, len) = ([0; OPENING_LEN], word.len().min(OPENING_LEN));
+        bytes[..len].copy_from_slice(&word.as_bytes()[..len]);
+        Self(bytes, len)
+    }
+}
+
+impl AsRef<[u8]> for Opening {
+    fn as_ref(&self) -> &[u8] {
+        &self.0[..self.1]
+    }
+}
+
+/// Adds the ways in which a use may open: as spelled, in capitals, and with one capital.
+fn add_openings(openings: &mut Vec<Opening>, word: &str, case: Case) {
+    let (stem, ending) = stem(word);
+    // `Party` and `Parties` differ where a short stem ends.
+    let shared = if ending.is_empty() || stem.len() > 1 { stem } else { word };
+    let opening = &shared[..shared.ceil_char_boundary(OPENING_LEN)];
+    let (first, rest) = opening.split_at(opening.ceil_char_boundary(1));
+    openings.extend([Opening::new(opening), Opening::new(&opening.to_uppercase())]);
+    if case == Case::Lower || case != Case::Acronym && text::is_capitals(opening) {
+        openings.push(Opening::new(&(first.to_uppercase() + &rest.to_lowercase())));
+    }
+}

@@ -1,0 +1,176 @@
+//! Reduces a phrase to a number that ignores letter case, spacing, hyphens and inflection.
+
+use serde::{Deserialize, Serialize};
+
+/// Equal for `Events of Default` and `EVENT OF DEFAULT`, or `Sub-contractor` and `Subcontractors`.
+/// Keys are stored, so the hash is a fixed one: FNV-1a.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub(crate) struct Key(#[serde(with = "postcard::fixint::le")] pub u64);
+
+impl Key {
+    pub const EMPTY: Self = Self(0xcbf2_9ce4_8422_2325);
+
+    pub fn of(phrase: &str) -> Self {
+        Tokens::new(phrase).fold(Self::EMPTY, |key, token| key.with_word(token.text))
+    }
+
+    /// The key of `text` as it stands, but for letter case.
+    pub fn exact(text: &str) -> Self {
+        Self::EMPTY.with_text(text)
+    }
+
+    pub fn with_word(self, word: &str) -> Self {
+        let (stem, ending) = stem(word);
+        self.with_text(stem).with_text(ending)
+    }
+
+    pub fn with_text(self, text: &str) -> Self {
+        if text.is_ascii() {
+            text.bytes().fold(self, |key, byte| key.with(byte.to_ascii_lowercase().into()))
+        } else {
+            text.chars().flat_map(char::to_lowercase).fold(self, |key, c| key.with(c.into()))
+        }
+    }
+
+    pub fn with(self, value: u64) -> Self {
+        Self((self.0 ^ value).wrapping_mul(0x100_0000_01b3))
+    }
+}
+
+/// What the singular and the plural of `word` share, and an ending that stands for the rest.
+pub(crate) fn stem(word: &str) -> (&str, &'static str) {
+    /// A plural's ending, how much of it the singular lacks, and what the singular has instead.
+    const IRREGULAR: [(&str, usize, &str); 9] = [
+        ("indices", 4, "ex"),
+        ("appendices", 3, "x"),
+        ("matrices", 3, "x"),
+        ("analyses", 2, "is"),
+        ("criteria", 1, "on"),
+        ("addenda", 1, "um"),
+        ("memoranda", 1, "um"),
+        ("children", 3, ""),
+        ("ies", 3, "y"),
+    ];
+    let ends = |word: &str, ending: &str| {
+        let start = word.len().checked_sub(ending.len());
+        start.is_some_and(|at| word.as_bytes()[at..].eq_ignore_ascii_case(ending.as_bytes()))
+    };
+    let cut = |len: usize| &word[..word.len() - len];
+    let singular = match word.as_bytes() {
+        [.., b'A'..=b'Z', b'A'..=b'Z', b's'] => cut(1),
+        bytes if bytes.len() < 4 => word,
+        [.., b's' | b'S' | b'a' | b'A' | b'n' | b'N'] => {
+            if let Some(&(_, len, ending)) = IRREGULAR.iter().find(|form| ends(word, form.0)) {
+                return (cut(len), ending);
+            }
+            let is_plural = ends(word, "s") && !["ss", "us", "is"].iter().any(|e| ends(word, e));
+            cut(is_plural.into())
+        }
+        _ => word,
+    };
+    match singular.as_bytes() {
+        [_, .., b'i' | b'I', b'e' | b'E'] => (&singular[..singular.len() - 2], "y"),
+        [_, _, .., b's' | b'S' | b'x' | b'X' | b'h' | b'H', b'e' | b'E'] => {
+            (&singular[..singular.len() - 1], "")
+        }
+        _ => (singular, ""),
+    }
+}
+
+/// A word, or one sign such as `&` or `$`.
+#[derive(Clone, Copy)]
+pub(crate) struct Token<'a> {
+    pub text: &'a str,
+    /// The offset just past it.
+    pub end: usize,
+    /// Whether a hyphen ties it to the token before.
+    pub is_tied: bool,
+}
+
+/// The tokens of a text up to the end of its paragraph. Possessive endings and `(s)` are skipped.
+#[derive(Clone)]
+pub(crate) struct Tokens<'a> {
+    text: &'a str,
+    at: usize,
+}
+
+impl<'a> Tokens<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self { text, at: 0 }
+    }
+}
+
+pub(crate) fn is_hyphen(c: char) -> bool {
+    matches!(c, '-' | '\u{ad}' | '\u{2010}' | '\u{2011}')
+}
+
+impl<'a> Iterator for Tokens<'a> {
+    type Item = Token<'a>;
+
+    fn next(&mut self) -> Option<Token<'a>> {
+        let (from, mut is_tied) = (self.at, false);
+        loop {
+            let rest = &self.text[self.at..];
+            let first = rest.chars().next().filter(|&c| c != '\n')?;
+            let follows_word = self.at == from && from > 0;
+            let mut len = first.len_utf8();
+            match first {
+                ' ' => {}
+                _ if first.is_alphanumeric() => {
+                    len = rest.bytes().take_while(u8::is_ascii_alphanumeric).count();
+                    if rest.as_bytes().get(len).is_some_and(|byte| !byte.is_ascii()) {
+                        len = rest.find(|c: char| !c.is_alphanumeric()).unwrap_or(rest.len());
+                    }
+                    self.at += len;
+                    return Some(Token { text: &rest[..len], end: self.at, is_tied });
+                }
+                '\'' | '’' if follows_word => {
+                    let ending = rest[len..].strip_prefix(['s', 'S']);
+                    len += usize::from(ending.is_some_and(|more| !super::starts_word(more)));
+                }
+                '(' if follows_word && rest.starts_with("(s)") => len = 3,
+                _ if is_hyphen(first) && follows_word => is_tied = true,
+                _ if first.is_whitespace() || matches!(first, '®' | '™' | '\u{200b}') => {}
+                _ => {
+                    self.at += len;
+                    return Some(Token { text: &rest[..len], end: self.at, is_tied });
+                }
+            }
+            self.at += len;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Key;
+
+    #[test]
+    fn inflections_share_a_key() {
+        for (a, b) in [
+            ("Event of Default", "EVENTS OF DEFAULT"),
+            ("Subsidiary", "Subsidiaries"),
+            ("Cookie", "Cookies"),
+            ("Loss", "Losses"),
+            ("Tax", "Taxes"),
+            ("Lease", "Leases"),
+            ("Tranche", "Tranches"),
+            ("Bonus", "Bonuses"),
+            ("Index", "Indices"),
+            ("KPI", "KPIs"),
+            ("Affiliate(s)", "Affiliates"),
+            ("Lenders’ Agent", "Lender's Agent"),
+            ("Sub-contractor", "Subcontractor"),
+            ("Société", "SOCIÉTÉS"),
+        ] {
+            assert_eq!(Key::of(a), Key::of(b), "{a} and {b}");
+        }
+    }
+
+    #[test]
+    fn other_words_do_not() {
+        for (a, b) in [("Loan", "Loaned"), ("Note", "Not"), ("Plan", "Plane"), ("CCS", "CC")] {
+            assert_ne!(Key::of(a), Key::of(b), "{a} and {b}");
+        }
+    }
+}

@@ -1,0 +1,229 @@
+//! Small tools for reading prose. Each returns slices of what it was given.
+
+pub(crate) mod key;
+pub(crate) mod phrases;
+
+use briefcase_document::{Document, Span};
+
+/// A list of lower-case phrases.
+pub(crate) type List = &'static [&'static str];
+
+/// Writes a [`List`] compactly.
+macro_rules! list {
+    ($($phrase:literal)*) => { &[$($phrase),*] };
+}
+pub(crate) use list;
+
+pub(crate) const QUOTES: [char; 10] = ['"', '“', '”', '„', '«', '»', '\'', '‘', '’', '`'];
+pub(crate) const DASHES: [char; 3] = ['-', '–', '—'];
+
+/// Words that stay in lower case in a title.
+pub(crate) const MINOR: List = list! {
+    "of" "and" "or" "the" "to" "for" "in" "on" "a" "an" "by" "at" "per" "with" "from" "under" "as"
+    "upon" "de"
+};
+
+/// Where `part`, a slice of the document's text, stands in it.
+pub(crate) fn span_of(document: &Document, part: &str) -> Span {
+    let start = offset_in(document.text(), part);
+    (start..start + part.len()).into()
+}
+
+/// Where `part`, a slice of `whole`, starts in it.
+pub(crate) fn offset_in(whole: &str, part: &str) -> usize {
+    let offset = (part.as_ptr() as usize).wrapping_sub(whole.as_ptr() as usize);
+    debug_assert!(offset <= whole.len(), "not a slice of the text");
+    offset.min(whole.len())
+}
+
+/// What comes before `rest`, a slice of `whole`.
+pub(crate) fn up_to<'a>(whole: &'a str, rest: &str) -> &'a str {
+    &whole[..offset_in(whole, rest)]
+}
+
+/// The text of the same paragraph before `at`, up to `reach` bytes of it.
+pub(crate) fn before(text: &str, at: u32, reach: usize) -> &str {
+    let near = tail(text.get(..at as usize).unwrap_or_default(), reach);
+    memchr::memrchr(b'\n', near.as_bytes()).map_or(near, |end| &near[end + 1..])
+}
+
+/// The text of the same paragraph from `at`, up to `reach` bytes of it.
+pub(crate) fn after(text: &str, at: u32, reach: usize) -> &str {
+    let near = head(text.get(at as usize..).unwrap_or(&text[text.len()..]), reach);
+    memchr::memchr(b'\n', near.as_bytes()).map_or(near, |end| &near[..end])
+}
+
+/// At most the first `len` bytes.
+pub(crate) fn head(text: &str, len: usize) -> &str {
+    &text[..text.floor_char_boundary(len)]
+}
+
+/// At most the last `len` bytes.
+pub(crate) fn tail(text: &str, len: usize) -> &str {
+    &text[text.ceil_char_boundary(text.len().saturating_sub(len))..]
+}
+
+/// Whether `word` is in the list, in any letter case.
+pub(crate) fn is_in(word: &str, list: List) -> bool {
+    list.iter().any(|listed| listed.eq_ignore_ascii_case(word))
+}
+
+/// What follows the first listed phrase that `text` starts with. Letter case and the width of
+/// spaces do not matter, and a phrase ends where a word does.
+pub(crate) fn lead(text: &str, list: List) -> Option<&str> {
+    let text = text.trim_start();
+    let first = text.as_bytes().first()?.to_ascii_lowercase();
+    let mut likely = list.iter().filter(|phrase| phrase.as_bytes()[0] == first);
+    likely.find_map(|phrase| {
+        let mut rest = text;
+        for word in phrase.as_bytes().split(|&byte| byte == b' ') {
+            let (found, more) = rest.trim_start().split_at_checked(word.len())?;
+            rest = found.as_bytes().eq_ignore_ascii_case(word).then_some(more)?;
+        }
+        let is_cut = phrase.ends_with(char::is_alphanumeric) && starts_word(rest);
+        (!is_cut).then_some(rest)
+    })
+}
+
+/// What comes before the first listed phrase that `text` ends with.
+pub(crate) fn trail(text: &str, list: List) -> Option<&str> {
+    let text = text.trim_end();
+    let last = text.as_bytes().last()?.to_ascii_lowercase();
+    let mut likely = list.iter().filter(|phrase| phrase.as_bytes().last() == Some(&last));
+    likely.find_map(|phrase| {
+        let mut rest = text;
+        for word in phrase.as_bytes().rsplit(|&byte| byte == b' ') {
+            rest = rest.trim_end();
+            let (more, found) = rest.split_at_checked(rest.len().checked_sub(word.len())?)?;
+            rest = found.as_bytes().eq_ignore_ascii_case(word).then_some(more)?;
+        }
+        let is_cut = starts_word(phrase) && rest.ends_with(char::is_alphanumeric);
+        (!is_cut).then_some(rest)
+    })
+}
+
+/// Skips any number of listed phrases.
+pub(crate) fn skip(mut text: &str, list: List) -> &str {
+    while let Some(rest) = lead(text, list) {
+        text = rest;
+    }
+    text.trim_start()
+}
+
+/// What comes before and after the first listed phrase in `text`. Phrases start with a letter.
+pub(crate) fn find(text: &str, list: List) -> Option<(&str, &str)> {
+    let initials = list.iter().fold(0u32, |set, phrase| set | 1 << (phrase.as_bytes()[0] & 31));
+    let mut is_in_word = false;
+    for (at, byte) in text.bytes().enumerate() {
+        let is_letter = byte.is_ascii_alphabetic();
+        if is_letter
+            && !is_in_word
+            && initials & 1 << (byte & 31) != 0
+            && let Some(rest) = lead(&text[at..], list)
+        {
+            return Some((&text[..at], rest));
+        }
+        is_in_word = is_letter;
+    }
+    None
+}
+
+/// Whether `text` holds a listed phrase.
+pub(crate) fn has(text: &str, list: List) -> bool {
+    find(text, list).is_some()
+}
+
+pub(crate) fn starts_word(text: &str) -> bool {
+    text.starts_with(char::is_alphanumeric)
+}
+
+/// The letters and digits that `text` starts with after any space, and the rest.
+pub(crate) fn first_word(text: &str) -> (&str, &str) {
+    let text = text.trim_start();
+    text.split_at(text.find(|c: char| !c.is_alphanumeric()).unwrap_or(text.len()))
+}
+
+/// The rest, and the letters and digits that `text` ends with before any space.
+pub(crate) fn last_word(text: &str) -> (&str, &str) {
+    let text = text.trim_end();
+    text.split_at(text.trim_end_matches(char::is_alphanumeric).len())
+}
+
+pub(crate) fn is_capitalised(text: &str) -> bool {
+    text.starts_with(char::is_uppercase)
+}
+
+/// Whether `text` has letters, and none in lower case.
+pub(crate) fn is_capitals(text: &str) -> bool {
+    !text.contains(char::is_lowercase) && text.contains(char::is_uppercase)
+}
+
+/// Whether every word but the minor ones has a capital or a digit, and some word a capital.
+pub(crate) fn is_title(text: &str) -> bool {
+    let is_plain =
+        |word: &str| word.starts_with(char::is_lowercase) && !word.contains(char::is_uppercase);
+    !is_plain(text.split_whitespace().next().unwrap_or_default())
+        && text.split_whitespace().all(|word| !is_plain(word) || is_in(word, MINOR))
+        && text.contains(char::is_uppercase)
+}
+
+/// Whether the full stop at `at` ends a sentence, not an abbreviation or a number.
+fn is_full_stop(text: &str, at: usize) -> bool {
+    const ABBREVIATIONS: List = list! {
+        "inc" "ltd" "co" "corp" "no" "nos" "mr" "mrs" "ms" "dr" "st" "ref" "sec" "art" "seq" "vs"
+    };
+    let rest = text[at + 1..].trim_start_matches(QUOTES);
+    let (earlier, word) = last_word(&text[..at]);
+    let is_initial =
+        word.len() == 1 && earlier.ends_with('.') && !word.starts_with(char::is_numeric);
+    rest.is_empty()
+        || rest.starts_with(char::is_whitespace)
+            && !rest.trim_start().starts_with(|c: char| c.is_lowercase() || c == '(')
+            && !is_initial
+            && !is_in(word, ABBREVIATIONS)
+}
+
+/// The first sentence of `text`, with its full stop.
+pub(crate) fn first_sentence(text: &str) -> &str {
+    let mut stops = memchr::memchr_iter(b'.', text.as_bytes());
+    stops.find(|&at| is_full_stop(text, at)).map_or(text, |at| &text[..=at])
+}
+
+/// What follows the last full stop of `text`.
+pub(crate) fn last_sentence(text: &str) -> &str {
+    let mut stops = memchr::memrchr_iter(b'.', text.as_bytes());
+    stops.find(|&at| is_full_stop(text, at)).map_or(text, |at| &text[at + 1..]).trim_start()
+}
+
+/// `text` with one space between words and no soft hyphens.
+pub(crate) fn tidy(text: &str) -> String {
+    let mut tidy = String::with_capacity(text.len());
+    for word in text.split_whitespace() {
+        if !tidy.is_empty() {
+            tidy.push(' ');
+        }
+        tidy.extend(word.split('\u{ad}'));
+    }
+    tidy
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn phrases_match_whole_words_across_any_space() {
+        assert_eq!(lead(" Shall\u{a0} mean x", &["shall mean"]), Some(" x"));
+        assert_eq!(lead("meantime", &["mean"]), None);
+        assert_eq!(trail("known  AS ", &["known as"]), Some(""));
+        assert_eq!(trail("was", &["as"]), None);
+        assert_eq!(find("é, demeans means it", &["means"]), Some(("é, demeans ", " it")));
+    }
+
+    #[test]
+    fn abbreviations_and_numbers_end_no_sentence() {
+        let text = "Acme Inc. Holdings pays under 4.2 in the U.S. Virgin Islands. It ends.";
+        assert!(first_sentence(text).ends_with("Islands."));
+        assert_eq!(last_sentence("It pays. Acme Ltd. (the "), "Acme Ltd. (the ");
+    }
+}

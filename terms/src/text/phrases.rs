@@ -1,0 +1,81 @@
+//! Runs of capitalised words, which is what terms and names look like.
+
+use super::key::is_hyphen;
+use super::{List, head, is_capitalised, is_in, list, offset_in, tail};
+
+/// No term or name is longer, in bytes.
+pub(crate) const LONGEST: usize = 120;
+
+/// Words that stand before a term but seldom before a name.
+pub(crate) const DETERMINERS: List = list! {
+    "the" "a" "an" "any" "each" "all" "such" "no" "every" "its" "their" "this" "that" "these"
+    "those" "either" "other" "relevant" "applicable"
+};
+
+fn is_word_part(c: char) -> bool {
+    c.is_alphanumeric() || is_hyphen(c)
+}
+
+/// The capitalised words that `text` starts with. `joints` may stand between two of them.
+pub(crate) fn run_from(text: &str, joints: List) -> &str {
+    let text = head(text.trim_start(), LONGEST);
+    let (mut end, mut rest) = (0, text);
+    loop {
+        let (word, more) =
+            rest.split_at(rest.find(|c| !is_word_part(c) && c != '&').unwrap_or(rest.len()));
+        if is_capitalised(word) {
+            end = offset_in(text, more);
+        } else if end == 0 || !is_in(word, joints) {
+            return text[..end].trim_end_matches(is_hyphen);
+        }
+        rest = more.trim_start_matches([' ', '\u{a0}']);
+    }
+}
+
+/// The capitalised words that `text` ends with. `joints` may stand between two of them.
+pub(crate) fn run_to(text: &str, joints: List) -> &str {
+    let text = tail(text.trim_end(), LONGEST);
+    let (mut start, mut rest) = (text.len(), text);
+    loop {
+        let (more, word) =
+            rest.split_at(rest.trim_end_matches(|c| is_word_part(c) || c == '&').len());
+        if is_capitalised(word) {
+            start = more.len();
+        } else if start == text.len() || !is_in(word, joints) {
+            return &text[start..];
+        }
+        rest = more.trim_end_matches([' ', '\u{a0}']);
+    }
+}
+
+/// Each run of capitalised words that follows a space, with the word before it if that is no
+/// part of a run. A determiner that starts a sentence is left out of the run.
+pub(crate) fn runs(text: &str) -> impl Iterator<Item = (&str, &str)> {
+    let (bytes, mut at) = (text.as_bytes(), 0);
+    std::iter::from_fn(move || {
+        loop {
+            at += bytes[at..].windows(2).position(|w| w[1].is_ascii_uppercase() && w[0] == b' ')?;
+            let (_, previous) = super::last_word(super::before(text, at as u32, 24));
+            let run = run_from(&text[at + 1..], &[]);
+            let (first, _) = super::first_word(run);
+            let is_opener = !previous.starts_with(char::is_lowercase) && is_in(first, DETERMINERS);
+            at += 1 + if is_opener { first.len() } else { run.len() };
+            if !is_opener {
+                return Some((previous, run));
+            }
+        }
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn runs_stop_at_plain_words_and_punctuation() {
+        assert_eq!(run_from("Event of Default of the", &["of"]), "Event of Default");
+        assert_eq!(run_to("under the Call-Off Contract ", &[]), "Call-Off Contract");
+        let found: Vec<_> = runs("It ends. The Long Stop Date, or any Fee's due").collect();
+        assert_eq!(found, [("The", "Long Stop Date"), ("any", "Fee")]);
+    }
+}
