@@ -4,7 +4,9 @@ import init, { Preview } from "./briefcase.js";
 
 /** @typedef {import("./briefcase.js").Listing} Listing */
 
-const NO_REQUESTS = "default-src 'none'; script-src 'wasm-unsafe-eval'; img-src data:; worker-src blob:";
+// eframe places its elements with style attributes, which can load nothing under this policy.
+const NO_REQUESTS =
+  "default-src 'none'; script-src 'wasm-unsafe-eval'; style-src-attr 'unsafe-inline'; img-src data:; worker-src blob:";
 const SLICE_MS = 6;
 const DOWNLOAD_MS = 60_000;
 

@@ -31,6 +31,12 @@ pub struct Arguments {
     /// Report its size, and how long the page is held up while a folder loads
     #[arg(long)]
     bench: bool,
+    /// Print those figures as one line of JSON
+    #[arg(long, requires = "bench")]
+    json: bool,
+    /// Use the site that is in target/site, instead of building it
+    #[arg(long, conflicts_with = "build")]
+    built: bool,
     /// Compare or time this folder, instead of 200 generated documents
     #[arg(long, requires = "driven")]
     folder: Option<PathBuf>,
@@ -43,9 +49,11 @@ pub struct Arguments {
 }
 
 /// Builds the site and does with it what was asked.
-pub fn main(Arguments { build, test, bench, folder, native, port }: Arguments) -> Result<()> {
+pub fn main(arguments: Arguments) -> Result<()> {
+    let Arguments { build, test, bench, json, built, folder, native, port } = arguments;
+    let site = if built { Site::read } else { Site::build };
     if !test && !bench {
-        let site = Site::build()?;
+        let site = site()?;
         println!("The site is in {}", Site::directory().display());
         return if build { Ok(()) } else { serve(site, port) };
     }
@@ -53,7 +61,7 @@ pub fn main(Arguments { build, test, bench, folder, native, port }: Arguments) -
     let folder = folder
         .map(|it| fs::canonicalize(&it).with_context(|| format!("cannot open {}", it.display())))
         .transpose()?;
-    let site = Site::build()?;
+    let site = site()?;
     let _ = fs::remove_dir_all(scratch());
     fs::create_dir_all(scratch())?;
     let generated = deal::write_large(&scratch())?;
@@ -65,7 +73,7 @@ pub fn main(Arguments { build, test, bench, folder, native, port }: Arguments) -
         println!("The web preview passed. Screenshots are in {}", scratch().display());
     }
     if bench {
-        timing::report(&browser, &site, folder)?;
+        timing::report(&browser, &site, folder, json)?;
     }
     Ok(())
 }

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use crate::cross::Target;
 use crate::shell::{self, run};
@@ -34,8 +34,13 @@ impl Site {
             let item = item?;
             fs::copy(item.path(), directory.join(item.file_name()))?;
         }
+        Self::read()
+    }
+
+    /// What the last build left.
+    pub fn read() -> Result<Self> {
         let mut files = BTreeMap::new();
-        for item in fs::read_dir(&directory)? {
+        for item in fs::read_dir(Self::directory()).context("the site has not been built")? {
             let item = item?;
             files.insert(item.file_name().to_string_lossy().into(), fs::read(item.path())?.into());
         }

@@ -215,7 +215,11 @@ impl Tab {
                 _ => false,
             }
         });
-        complaints.map(Value::to_string).collect()
+        let brief = |event: &Value| match event["params"]["entry"]["text"].as_str() {
+            Some(text) => text.to_owned(),
+            None => event.to_string(),
+        };
+        complaints.map(brief).collect()
     }
 
     pub fn ensure_no_complaints(&self) -> Result<()> {
@@ -224,7 +228,7 @@ impl Tab {
         Ok(())
     }
 
-    fn next_frames(&mut self) -> Result<()> {
+    pub fn next_frames(&mut self) -> Result<()> {
         let two = "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))";
         self.evaluate(two).map(drop)
     }

@@ -67,7 +67,7 @@ fn folder_is_read(tab: &mut Tab, folder: &Path) -> Result<()> {
     let term = tab.find("Link", RARE_TERM)?;
     tab.hover(term)?;
     tab.find("Dialog", "Meaning")?;
-    tab.find("Paragraph", RARE_MEANING)?;
+    tab.find("Definition", RARE_MEANING)?;
     tab.screenshot("4-term")?;
     println!("ok: pick {DOCUMENTS} documents, see the tree, search, open a hit, hover a term");
     Ok(())
