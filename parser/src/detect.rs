@@ -74,7 +74,12 @@ pub(crate) fn detect(name: &str, bytes: &[u8]) -> Kind {
         return kind;
     }
     let text = encoding::decode_head(head);
-    let kind = text.as_deref().map_or(Kind::Unknown, |text| text_kind(name, text));
+    let kind = match text {
+        Some(text) => text_kind(name, &text),
+        // A mail may carry a file unencoded.
+        None if is_mail(&String::from_utf8_lossy(head).to_ascii_lowercase(), false) => Kind::Eml,
+        None => Kind::Unknown,
+    };
     if kind != Kind::Eml && has_late_pdf_header(bytes) { Kind::Pdf } else { kind }
 }
 

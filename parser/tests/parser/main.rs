@@ -1,0 +1,25 @@
+//! Files in, documents out, in every format.
+#![allow(clippy::unwrap_used, reason = "helpers of tests may panic as tests do")]
+
+mod archive;
+mod citations;
+mod compound;
+mod converted;
+mod damage;
+mod doc;
+mod docx;
+mod growth;
+mod libreoffice;
+mod mail;
+mod markup;
+mod mutations;
+mod numbering;
+mod odt;
+mod pdf;
+mod pptx;
+mod properties;
+mod ranged;
+mod rtf;
+mod support;
+mod text;
+mod xlsx;

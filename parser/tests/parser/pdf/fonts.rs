@@ -1,0 +1,73 @@
+//! From glyphs to letters, spaces and styles.
+
+use briefcase_parser::ErrorKind;
+
+use super::*;
+use crate::support::*;
+
+fn shown(font: &str, instructions: &str) -> Pdf {
+    let mut pdf = Pdf::of(&[&format!("BT /X 10 Tf 72 600 Td {instructions} ET")]);
+    pdf.font = font.into();
+    pdf
+}
+
+#[test]
+fn bold_comes_from_a_fonts_name_or_weight_or_from_drawing_twice() {
+    let named = "/Subtype/Type1/BaseFont/Times-Bold";
+    let weighed = "/Subtype/TrueType/BaseFont/F1/FontDescriptor<</FontWeight 700>>";
+    let plain = "/Subtype/Type1/BaseFont/Times-Roman";
+    for (font, mode) in [(named, 0), (weighed, 0), (plain, 2)] {
+        let document =
+            shown(font, &format!("{mode} Tr (Fee) Tj 0 Tr /R 10 Tf ( means) Tj")).parse();
+        assert_eq!(marked(&document), ["{b:Fee} means"], "{font}");
+    }
+    assert_eq!(lines(&shown(plain, "(The Fee) Tj 0.3 0 Td (The Fee) Tj").parse()), ["The Fee"]);
+}
+
+#[test]
+fn lines_under_and_through_words_become_styles() {
+    let page = block(72, 200, "four five days") + "72 603 20 0.5 re 94.5 598.5 20 0.5 re f";
+    assert_eq!(marked(&Pdf::of(&[&page]).parse()), ["{s:four} {u:five} days"]);
+}
+
+#[test]
+fn ligatures_are_spelled_out() {
+    let font = "/Subtype/Type1/BaseFont/Times-Roman/Encoding<</Differences[1/fi/fl]>>";
+    assert_eq!(
+        lines(&shown(font, r"(a \001xed and \002oating charge) Tj").parse()),
+        ["a fixed and floating charge"]
+    );
+    let replaced = "/R 10 Tf (no) Tj /Span <</ActualText (ti)>> BDC (#) Tj EMC (ce) Tj";
+    assert_eq!(lines(&shown("", replaced).parse()), ["notice"]);
+}
+
+#[test]
+fn gaps_are_spaces_and_kerning_is_not() {
+    let kerned = "/R 10 Tf [(W) 80 (ai) -30 (ver) -250 (of) -130 (rights)] TJ";
+    assert_eq!(lines(&shown("", kerned).parse()), ["Waiver of rights"]);
+    assert_eq!(lines(&shown("", "/R 10 Tf 3 Tc (LOAN NOTE) Tj").parse()), ["LOAN NOTE"]);
+    let leader = format!(
+        "/R 10 Tf [(Change) -300 (of) -300 (control) {} -500 (12)] TJ",
+        "-500 (.)".repeat(30)
+    );
+    assert!(shown("", &leader).parse().text().starts_with("Change of control"));
+}
+
+const COMPOSITE: &str =
+    "/Subtype/Type0/Encoding/Identity-H/DescendantFonts[<</Subtype/CIDFontType2/DW 500>>]";
+
+#[test]
+fn two_byte_codes_are_read_through_the_fonts_table() {
+    let mut pdf = shown("", "<000100020003> Tj");
+    let table = "1 begincodespacerange <0000> <FFFF> endcodespacerange \
+        3 beginbfchar <0001> <00A3> <0002> <0035> <0003> <5186> endbfchar";
+    pdf.font = format!("{COMPOSITE}/ToUnicode {}", pdf.stream("", table));
+    assert_eq!(lines(&pdf.parse()), ["£5円"]);
+}
+
+#[test]
+fn a_font_that_does_not_say_its_letters_is_reported() {
+    let pdf = shown(COMPOSITE, &format!("<{}> Tj", "0041".repeat(30)));
+    let reason = "its fonts do not say what their letters are";
+    assert_eq!(refusal("a.pdf", pdf.bytes()), (ErrorKind::NoText, reason.into()));
+}
