@@ -5,14 +5,19 @@
 
 use std::ops::Range;
 
+use ahash::AHashMap;
+
 use crate::edits::Edits;
 use crate::groups::{self, Group};
 use crate::moves::Moves;
 use crate::sequence::common;
-use crate::side::{NEW, OLD, Pair};
+use crate::side::{NEW, OLD, Pair, Side};
+use crate::words::mix;
 
 /// The weight of about eight words: a heading or a table cell.
 const SHORT: usize = 40;
+/// How many tokens open a paragraph: `“`, `Fee`, `”` and `means`.
+const OPENING: usize = 4;
 
 /// One step through both drafts.
 pub enum Row {
@@ -49,6 +54,7 @@ pub fn align(pair: &Pair) -> Vec<Row> {
     moves.find_verbatim(pair, &gaps(pair, &anchors));
     let paired = fill(pair, anchors, |gap| groups::find(pair, gap, &moves));
     moves.find_edited(pair, &gaps(pair, &paired));
+    let paired = fill(pair, paired, |gap| rewrites(pair, gap, &moves));
     let paired = fill(pair, paired, |gap| replacements(pair, gap, &moves));
 
     let mut rows = Vec::with_capacity(paired.len());
@@ -113,10 +119,33 @@ fn fill(pair: &Pair, known: Vec<Group>, find: impl Fn(&Group) -> Vec<Group>) -> 
     all
 }
 
+/// Where paragraphs repeat there are many ways to pair them. Between two that do not, they keep
+/// their places if that pairs as many.
+fn equal_blocks(pair: &Pair) -> Vec<[usize; 2]> {
+    let hashes = |side: &Side| side.blocks.iter().map(|block| block.hash).collect::<Vec<_>>();
+    let [old, new] = pair.sides.each_ref().map(hashes);
+    let (found, counts) = (common(&old, &new, 1), pair.counts());
+    let (mut equal, mut from) = (Vec::with_capacity(found.len()), [0, 0]);
+    for stretch in found.split_inclusive(|&[block, _]| counts[&old[block]] == 2) {
+        let to = match stretch.last() {
+            Some(&[a, b]) if counts[&old[a]] == 2 => [a + 1, b + 1],
+            _ => [old.len(), new.len()],
+        };
+        let in_place =
+            (from[OLD]..to[OLD]).zip(from[NEW]..to[NEW]).filter(|&(a, b)| old[a] == new[b]);
+        if to[OLD] + from[NEW] == to[NEW] + from[OLD] && in_place.clone().count() >= stretch.len() {
+            equal.extend(in_place.map(<[usize; 2]>::from));
+        } else {
+            equal.extend(stretch);
+        }
+        from = to;
+    }
+    equal
+}
+
 /// Equal blocks in the same order, less those short ones that would keep longer text apart.
 fn anchors(pair: &Pair) -> Vec<Group> {
-    let hashes = |side: usize| pair.sides[side].blocks.iter().map(|it| it.hash).collect::<Vec<_>>();
-    let equal = common(&hashes(OLD), &hashes(NEW), 1);
+    let equal = equal_blocks(pair);
     let runs = equal.chunk_by(|a, b| a.map(|block| block + 1) == *b);
     let runs: Vec<Group> = runs.map(|run| run[0].map(|first| first..first + run.len())).collect();
 
@@ -130,15 +159,41 @@ fn anchors(pair: &Pair) -> Vec<Group> {
         let kept_apart = |side: usize| surplus(&around[0], side).min(surplus(&around[1], 1 - side));
         weight(run, OLD) > SHORT || kept_apart(OLD).max(kept_apart(NEW)) <= SHORT
     });
-    let pairs = sound.flat_map(|([old, new], _)| old.clone().zip(new.clone()));
+    let pairs = sound.flat_map(|([old, new], around)| {
+        // A number that was read as a paragraph of its own has to meet its text in the gap.
+        let is_numbered = |side: usize, block: usize| pair.sides[side].blocks[block].is_numbered();
+        let lost_number = pair.lead.is_some()
+            && around[0].iter().any(|before| !before.is_empty())
+            && is_numbered(OLD, old.start) != is_numbered(NEW, new.start);
+        old.clone().zip(new.clone()).skip(lost_number.into())
+    });
     pairs.map(|(old, new)| single([old, new])).collect()
+}
+
+fn unmoved(gap: &Group, moves: &Moves) -> [Vec<usize>; 2] {
+    [OLD, NEW].map(|side| gap[side].clone().filter(|&it| moves.of(side, it).is_none()).collect())
+}
+
+/// Pairs blocks that open alike, with one defined term or heading, however much the rest differs.
+fn rewrites(pair: &Pair, gap: &Group, moves: &Moves) -> Vec<Group> {
+    let blocks = unmoved(gap, moves);
+    let [old, new] = [OLD, NEW].map(|index| {
+        let side = &pair.sides[index];
+        let opening = |&block: &usize| {
+            let tokens = side.tokens[side.blocks[block].body.clone()].iter().take(OPENING);
+            tokens.fold(0, |hash, token| mix(hash, token.key))
+        };
+        blocks[index].iter().map(opening).collect::<Vec<_>>()
+    });
+    let mut counts = AHashMap::<u64, u32>::default();
+    old.iter().chain(&new).for_each(|&opening| *counts.entry(opening).or_default() += 1);
+    let pairs = common(&old, &new, 1).into_iter().filter(|&[at, _]| counts[&old[at]] == 2);
+    pairs.map(|[a, b]| single([blocks[OLD][a], blocks[NEW][b]])).collect()
 }
 
 /// Pairs short blocks that took each other's place, such as two amounts in a table.
 fn replacements(pair: &Pair, gap: &Group, moves: &Moves) -> Vec<Group> {
-    let [old, new] = [OLD, NEW].map(|side| {
-        gap[side].clone().filter(|&block| moves.of(side, block).is_none()).collect::<Vec<_>>()
-    });
+    let [old, new] = unmoved(gap, moves);
     if old.len() != new.len() {
         return Vec::new();
     }

@@ -54,6 +54,7 @@ fn level(paragraph: Paragraph) -> u8 {
     let is_numbered = !paragraph.number().is_empty();
     match paragraph.cell() {
         Some(cell) => cell.column.min(2) as u8 + u8::from(is_numbered && cell.column > 0),
+        None if is_numbered && !paragraph.number().contains(char::is_alphanumeric) => depth,
         None if is_numbered => depth.saturating_sub(1),
         None => (paragraph.layout().indent / STEP).min(depth + 1),
     }

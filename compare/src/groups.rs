@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+use crate::align::single;
 use crate::edits::{Edits, LANDMARK};
 use crate::moves::Moves;
-use crate::side::{NEW, OLD, Pair, TokenKind};
+use crate::side::{Block, NEW, OLD, Pair, TokenKind};
 
 /// Consecutive blocks of each draft.
 pub type Group = [Range<usize>; 2];
@@ -38,7 +39,7 @@ pub fn find(pair: &Pair, gap: &Group, moves: &Moves) -> Vec<Group> {
     let streams = [OLD, NEW].map(|side| {
         let blocks = gap[side].clone().filter(|&block| !has_moved(side, block));
         let blocks = blocks.map(|block| &pair.sides[side].blocks[block]);
-        let first = |it: &crate::side::Block| pair.lead.map_or(it.body.start, |_| it.tokens.start);
+        let first = |it: &Block| pair.lead.map_or(it.body.start, |_| it.tokens.start);
         blocks.flat_map(|block| first(block)..block.body.end).collect()
     });
     let mut groups = Vec::<Group>::new();
@@ -52,7 +53,7 @@ pub fn find(pair: &Pair, gap: &Group, moves: &Moves) -> Vec<Group> {
                     (0..2).for_each(|side| last[side].end = blocks[side] + 1);
                 }
             }
-            _ => groups.push(crate::align::single(blocks)),
+            _ => groups.push(single(blocks)),
         }
     }
     groups.into_iter().map(|group| pruned(pair, group)).collect()

@@ -19,6 +19,7 @@
 //! ```
 
 mod align;
+mod contents;
 mod definitions;
 mod describe;
 mod edits;

@@ -40,10 +40,7 @@ impl Moves {
 
     /// Pairs equal blocks whose text each draft has only once.
     pub fn find_verbatim(&mut self, pair: &Pair, gaps: &[Group]) {
-        let mut counts = AHashMap::<u64, u32>::default();
-        for block in pair.sides.iter().flat_map(|side| &side.blocks) {
-            *counts.entry(block.hash).or_default() += 1;
-        }
+        let counts = pair.counts();
         // A short block that lost its anchor may still be in its place.
         self.pair_equal(pair, gaps, |it| counts[&it.hash] == 2 && it.weight > 2 * DISTINCTIVE);
     }

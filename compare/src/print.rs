@@ -5,13 +5,15 @@
 
 use std::ops::Range;
 
+use ahash::AHashSet;
 use briefcase_document::{PartKind, Rect};
 
 use crate::align::{Row, align, displaced};
 use crate::edits::LANDMARK;
+use crate::moves::Moves;
 use crate::sequence::common;
-use crate::side::{NEW, OLD, Pair, Side};
-use crate::words;
+use crate::side::{Block, NEW, OLD, Pair, Side};
+use crate::words::letters;
 
 /// The most headers and footers that a paragraph is checked against.
 const MAX_FURNITURE: usize = 64;
@@ -45,7 +47,7 @@ fn without_furniture(pair: &Pair, rows: &[Row], index: usize) -> Vec<usize> {
     let side = &pair.sides[index];
     let (own, other) = (furniture(side), furniture(&pair.sides[1 - index]));
     let displaced = displaced(pair, rows, index);
-    let is_furniture = |block: &crate::side::Block| {
+    let is_furniture = |block: &Block| {
         let unmatched = block.body.clone().filter(|&token| displaced[token]).count();
         if other.is_empty() || 2 * unmatched <= block.body.len() {
             return false;
@@ -69,10 +71,6 @@ fn furniture(side: &Side) -> Vec<String> {
     all
 }
 
-fn letters(text: &str) -> String {
-    words::plain(text).filter(|c| c.is_alphabetic()).flat_map(char::to_lowercase).collect()
-}
-
 fn is_made_of(text: &str, pieces: &[String]) -> bool {
     let strip = |rest: &&'_ str| pieces.iter().find(|it| rest.starts_with(&**it)).map(String::len);
     let mut rest = text;
@@ -82,23 +80,39 @@ fn is_made_of(text: &str, pieces: &[String]) -> bool {
     rest.is_empty() && !text.is_empty()
 }
 
-/// Takes a printed note to where the other draft has it, if only one of them knows it for a note.
+/// Takes a note that was read as body text, with its number in front, to the other notes.
 fn with_notes_in_place(pair: &Pair, rows: &[Row], index: usize) -> Vec<usize> {
-    let is_note =
-        |blocks: &[usize; 2], side: usize| pair.sides[side].blocks[blocks[side]].is_note();
-    let place = |row: &Row| match row {
-        Row::Moved { side, blocks, .. }
-            if pair.sides[index].is_print() && is_note(blocks, OLD) != is_note(blocks, NEW) =>
-        {
-            if *side == index {
-                0..0
-            } else {
-                blocks[index]..blocks[index] + 1
-            }
-        }
-        _ => row.blocks(index),
+    let (side, other) = (&pair.sides[index], &pair.sides[1 - index]);
+    let label = |block: &Block<'_>| block.paragraph.part().label().to_owned();
+    let inexact = rows.iter().filter(|row| !matches!(row, Row::Both { edits: None, .. }));
+    let changed = |side| inexact.clone().flat_map(move |row| row.blocks(side));
+    let notes = changed(1 - index).filter(|&block| other.blocks[block].is_note());
+    let labels: AHashSet<_> = notes.clone().map(|block| label(&other.blocks[block])).collect();
+    let first_word = |block: usize| side.word(side.blocks[block].tokens.start);
+    let strays = changed(index)
+        .filter(|&block| !side.blocks[block].is_note() && labels.contains(first_word(block)));
+
+    let alone = |side: usize, block: usize| {
+        [OLD, NEW].map(|it| if it == side { block..block + 1 } else { 0..0 })
     };
-    rows.iter().flat_map(place).collect()
+    let candidates = notes.map(|it| alone(1 - index, it)).chain(strays.map(|it| alone(index, it)));
+    let mut moves = Moves::new(pair);
+    moves.find_edited(pair, &candidates.collect::<Vec<_>>());
+    let is_stray = |block: usize| {
+        let note = moves.of(index, block).map(|ends| &other.blocks[ends[1 - index]]);
+        note.is_some_and(|note| label(note) == first_word(block))
+    };
+    if !(0..side.blocks.len()).any(is_stray) {
+        return (0..side.blocks.len()).collect();
+    }
+    let mut order = Vec::new();
+    for row in rows {
+        order.extend(row.blocks(index).filter(|&block| !is_stray(block)));
+        let found = row.blocks(1 - index).filter_map(|note| moves.of(1 - index, note));
+        order.extend(found.map(|ends| ends[index]).filter(|&block| is_stray(block)));
+    }
+    order.sort_by_cached_key(|&block| is_stray(block) || side.blocks[block].is_note());
+    order
 }
 
 /// Around each difference, tries the other orders in which the page can be read.

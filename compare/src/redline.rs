@@ -220,6 +220,10 @@ impl<'a> Redline<'a> {
             let gap = if self.pair.lead.is_none() && runs_on { self.gap(side, token) } else { "" };
             return self.push(gap, Style::empty(), change, false);
         };
+        let is_own = |piece: &Piece| piece.change != ONLY_IN[1 - side];
+        if self.pair.lead.is_some() && !self.pieces.iter().rev().any(is_own) {
+            return;
+        }
         let untracked = last.change == change && last.untracked;
         let side_of = &self.pair.sides[side];
         let style = side_of.document.style_at(side_of.tokens[token].span.start.saturating_sub(1));
@@ -253,6 +257,13 @@ impl<'a> Redline<'a> {
     fn end_line(&mut self, end: Change) {
         let mut shown = self.open.clone();
         self.open = shown.clone().map(|tokens| tokens.end..tokens.end);
+        // The other side's break before this line's first word belongs to no line.
+        if let Some(other) = self.pair.lead.map(|lead| 1 - lead)
+            && let Some(first) = shown[other].clone().next()
+            && self.pair.sides[other].tokens[first].kind == TokenKind::Break
+        {
+            shown[other].start += 1;
+        }
         let mut line = describe::line(self.pair, &shown, end, std::mem::take(&mut self.pieces));
         let is_edit = |it: &Piece| it.change != Change::Same && !it.text.trim().is_empty();
         let kind = match end {

@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
-use briefcase_document::{Document, Format, Paragraph, Part, PartKind, Role, Span, Style};
+use ahash::AHashMap;
+use briefcase_document::{Document, Format, Paragraph, Part, PartKind, Span, Style};
 
 use crate::tracking::Rejected;
-use crate::words;
+use crate::{contents, words};
 
 /// The index of the old draft in every `[T; 2]`.
 pub const OLD: usize = 0;
@@ -66,6 +67,7 @@ pub struct Side<'a> {
     pub tokens: Vec<Token>,
     pub blocks: Vec<Block<'a>>,
     rejected: Option<&'a Rejected<'a>>,
+    contents: Vec<usize>,
 }
 
 /// Comments, headers and footers are no part of the bargain.
@@ -103,12 +105,19 @@ impl<'a> Side<'a> {
     fn empty(document: &'a Document, rejected: Option<&'a Rejected<'a>>) -> Self {
         let text = rejected.map_or(document.text(), |rejected| &rejected.text);
         let tokens = Vec::with_capacity(text.len() / 5);
-        Self { document, text, tokens, blocks: Vec::new(), rejected }
+        Self {
+            document,
+            text,
+            tokens,
+            blocks: Vec::new(),
+            rejected,
+            contents: contents::entries(document),
+        }
     }
 
     fn add(&mut self, paragraph: Paragraph<'a>, number: Span, mut body: Span) {
-        if paragraph.layout().role == Role::Contents {
-            body.end = body.start + without_page_number(&self.text[body.range()]).len() as u32;
+        if self.contents.binary_search(&paragraph.index()).is_ok() {
+            body.end = body.start + contents::title(&self.text[body.range()]).len() as u32;
         }
         let first = self.tokens.len();
         self.add_tokens(number, TokenKind::Number);
@@ -191,13 +200,6 @@ impl<'a> Side<'a> {
     }
 }
 
-/// An entry in a table of contents, less its leader and page.
-fn without_page_number(entry: &str) -> &str {
-    let title = entry.trim_end_matches(|c: char| c.is_ascii_digit());
-    let trimmed = title.trim_end_matches(|c: char| c.is_whitespace() || ".…_·".contains(c));
-    if trimmed.len() < title.len() && !trimmed.is_empty() { trimmed } else { entry }
-}
-
 /// The two drafts.
 pub struct Pair<'a> {
     pub sides: [Side<'a>; 2],
@@ -213,5 +215,14 @@ impl<'a> Pair<'a> {
             _ => Some(NEW),
         };
         Self { sides: [old, new], lead }
+    }
+
+    /// How many blocks of both sides have each hash.
+    pub fn counts(&self) -> AHashMap<u64, u32> {
+        let mut counts = AHashMap::with_capacity(self.sides[OLD].blocks.len());
+        for block in self.sides.iter().flat_map(|side| &side.blocks) {
+            *counts.entry(block.hash).or_default() += 1;
+        }
+        counts
     }
 }

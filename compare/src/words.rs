@@ -13,7 +13,7 @@ pub fn split(text: &str) -> impl Iterator<Item = Range<usize>> {
         let (start, rest) = (at, &text[at..]);
         at += match rest.chars().next()? {
             '0'..='9' => figure_len(rest.as_bytes()),
-            first @ ('_' | '.') => prefix_len(rest, |c| c == first),
+            first @ ('_' | '＿' | '.') => prefix_len(rest, |c| c == first),
             first if is_letter(first) => prefix_len(rest, |c| is_letter(c) || is_invisible(c)),
             first => first.len_utf8(),
         };
@@ -54,15 +54,25 @@ fn plain_shape(c: char) -> char {
     match c {
         '\'' | '`' | '´' | '‘'..='‟' | '«' | '»' | '‹' | '›' | 'ʼ' => '"',
         '\u{2010}'..='\u{2015}' | '−' => '-',
-        '·' | '◦' | '▪' | '‣' | '\u{f0b7}' | '\u{f0a7}' => '•',
+        '·' | '●' | '◦' | '▪' | '‣' | '\u{f0b7}' | '\u{f0a7}' => '•',
         _ => c,
     }
 }
 
+/// The letters of `text`, in lower case.
+pub fn letters(text: &str) -> String {
+    if text.is_ascii() {
+        let letters = text.bytes().filter(u8::is_ascii_alphabetic);
+        return letters.map(|byte| char::from(byte.to_ascii_lowercase())).collect();
+    }
+    plain(text).filter(|c| c.is_alphabetic()).flat_map(char::to_lowercase).collect()
+}
+
 /// A hash of [`plain`] text, whatever its case.
 pub fn key(word: &str) -> u64 {
-    if word.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
-        word.bytes().fold(0, |hash, byte| mix(hash, byte.to_ascii_lowercase().into()))
+    if word.is_ascii() {
+        let plain = word.bytes().filter(|byte| *byte > b' ').map(|byte| plain_shape(byte.into()));
+        plain.fold(0, |hash, c| mix(hash, c.to_ascii_lowercase().into()))
     } else {
         // Upper case first, so that `ß` meets `SS`.
         let lower = plain(word).flat_map(char::to_uppercase).flat_map(char::to_lowercase);

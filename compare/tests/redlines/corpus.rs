@@ -1,0 +1,149 @@
+//! Real contracts, from `../shared/corpus` beside the workspace.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use briefcase_compare::{Change, Comparison, Kind};
+use briefcase_document::{Document, PartKind};
+use fastrand::Rng;
+
+use crate::{between, marked, parse, with_terms};
+
+/// How many edits are planted in each contract.
+const PLANTS: usize = 20;
+
+fn contracts() -> Option<PathBuf> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/corpus/contracts");
+    if !folder.is_dir() {
+        println!("skipped: there is no corpus at {}", folder.display());
+    }
+    folder.is_dir().then_some(folder)
+}
+
+/// Has LibreOffice save `files` in `folder`, in another format.
+pub fn convert(format: &str, files: &[PathBuf], folder: &Path) {
+    let profile = format!("-env:UserInstallation=file://{}", folder.join("profile").display());
+    let mut command = Command::new("soffice");
+    command.args([&profile, "--headless", "--convert-to", format, "--outdir"]).arg(folder);
+    assert!(command.args(files).output().unwrap().status.success());
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn two_versions_of_a_schedule_differ_in_working_day() {
+    let Some(folder) = contracts() else { return };
+    let path = folder.join("uk-ccs-joint-schedule-1-definitions");
+    let [old, new] = ["docx", "pdf"].map(|it| parse(&fs::read(path.with_extension(it)).unwrap()));
+    let comparison = with_terms(&old, &new);
+    let term = comparison.definitions.iter().find(|it| it.term == "Working Day").unwrap();
+    assert_eq!(term.kind, Kind::Changed);
+    assert!(term.new.as_ref().unwrap().contains("[Scotland] [Northern Ireland]"));
+    let expected = "holiday in [+[+]England and Wales[+] [Scotland] [Northern Ireland]+] unless";
+    assert!(marked(&comparison).iter().any(|line| line.contains(expected)));
+}
+
+/// A copy of a Word file in which one word of each of some runs is replaced, cut or added, with
+/// the word that the original has and the copy lacks, or the reverse.
+fn planted(docx: &[u8], document: &Document, random: &mut Rng) -> (Vec<u8>, Vec<(String, Change)>) {
+    use std::io::{Cursor, Read, Write};
+    const MAIN: &str = "word/document.xml";
+    let mut archive = zip::ZipArchive::new(Cursor::new(docx)).unwrap();
+    let mut xml = String::new();
+    archive.by_name(MAIN).unwrap().read_to_string(&mut xml).unwrap();
+
+    // The middle word of a run that the document shows just once.
+    let mut places = Vec::new();
+    for (end, _) in xml.match_indices("</w:t>") {
+        let start = xml[..end].rfind('>').unwrap() + 1;
+        let run = &xml[start..end];
+        let words: Vec<_> = run.split(' ').collect();
+        let (before, word) = (&words[..words.len() / 2], words[words.len() / 2]);
+        let is_plain = word.len() > 1 && word.bytes().all(|byte| byte.is_ascii_alphanumeric());
+        if words.len() > 2 && is_plain && document.text().matches(run).count() == 1 {
+            let at = start + before.iter().map(|word| word.len() + 1).sum::<usize>();
+            places.push(at..at + word.len());
+        }
+    }
+    random.shuffle(&mut places);
+    places.truncate(PLANTS);
+    places.sort_by_key(|place| std::cmp::Reverse(place.start));
+    let mut edits = Vec::new();
+    for (index, place) in places.into_iter().enumerate() {
+        let (word, new) =
+            (xml[place.clone()].to_owned(), format!("not{}", char::from(b'a' + index as u8)));
+        let (text, edit) = match index % 3 {
+            0 => (String::new(), (word, Change::Deleted)),
+            1 => (format!("{new} {word}"), (new, Change::Inserted)),
+            _ => (new.clone(), (new, Change::Inserted)),
+        };
+        xml.replace_range(place, &text);
+        edits.push(edit);
+    }
+
+    let mut copy = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for index in 0..archive.len() {
+        let entry = archive.by_index_raw(index).unwrap();
+        if entry.name_raw() != MAIN.as_bytes() {
+            copy.raw_copy_file(entry).unwrap();
+        }
+    }
+    copy.start_file(MAIN, zip::write::SimpleFileOptions::DEFAULT).unwrap();
+    copy.write_all(xml.as_bytes()).unwrap();
+    (copy.finish().unwrap().into_inner(), edits)
+}
+
+fn count(comparison: &Comparison, word: &str, change: Change) -> usize {
+    let pieces = comparison.lines.iter().flat_map(|line| &line.pieces);
+    let words = pieces.filter(|it| it.change == change).flat_map(|it| it.text.split_whitespace());
+    words.filter(|it| it.eq_ignore_ascii_case(word)).count()
+}
+
+#[test]
+#[ignore = "needs LibreOffice and the corpus"]
+fn a_contract_matches_its_print_and_every_planted_edit_shows() {
+    let Some(folder) = contracts() else { return };
+    let mut files: Vec<_> = fs::read_dir(folder).unwrap().map(|it| it.unwrap().path()).collect();
+    files.retain(|path| path.extension().is_some_and(|it| it == "docx"));
+    files.sort();
+    let scratch = tempfile::tempdir().unwrap();
+    let random = &mut Rng::with_seed(1);
+    let (mut drafts, mut copies) = (Vec::new(), Vec::new());
+    for (index, path) in files.iter().enumerate() {
+        let bytes = fs::read(path).unwrap();
+        let draft = parse(&bytes);
+        let (copy, edits) = planted(&bytes, &draft, random);
+        for (name, bytes) in
+            [(format!("{index}.docx"), bytes), (format!("{index}-edited.docx"), copy)]
+        {
+            copies.push(scratch.path().join(&name));
+            fs::write(scratch.path().join(name), bytes).unwrap();
+        }
+        drafts.push((draft, edits));
+    }
+    convert("pdf", &copies, scratch.path());
+
+    let (mut paragraphs, mut differences, mut plants) = (0, 0, 0);
+    for (index, (draft, edits)) in drafts.iter().enumerate() {
+        let print = |name| parse(&fs::read(scratch.path().join(name)).unwrap());
+        let clean = between(draft, &print(format!("{index}.pdf")));
+        let edited = between(draft, &print(format!("{index}-edited.pdf")));
+        let name = files[index].file_name().unwrap().display();
+        for edit @ (word, change) in edits {
+            let expected =
+                count(&clean, word, *change) + edits.iter().filter(|it| *it == edit).count();
+            assert!(
+                count(&edited, word, *change) >= expected,
+                "{name}: {edit:?}: {:#?}",
+                marked(&edited)
+            );
+        }
+        let body = draft.paragraphs().filter(|it| it.part().kind() == PartKind::Body);
+        paragraphs += body.filter(|it| !it.text().is_empty()).count();
+        differences += clean.differences.len();
+        plants += edits.len();
+        println!("{name}: {}; edited: {}", clean.summary(), edited.summary());
+    }
+    println!("{differences} differences in {paragraphs} paragraphs; all {plants} edits found");
+    assert!(differences * 100 <= paragraphs * 2 && plants > files.len());
+}
