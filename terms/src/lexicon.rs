@@ -185,12 +185,6 @@ impl Lexicon {
         }
         best
     }
-
-    /// The definitions of the term with this key, in document order.
-    pub fn definitions_of(&self, key: Key) -> impl Iterator<Item = u16> + '_ {
-        let entry = self.entries.get(&key).copied().unwrap_or_default();
-        self.order[entry.start.into()..entry.end.into()].iter().map(|&(index, _)| index)
-    }
 }
 
 /// The definitions of one term that a use might resolve to.

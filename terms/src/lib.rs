@@ -23,6 +23,7 @@
 
 mod annotations;
 mod atlas;
+mod checks;
 mod cite;
 mod define;
 mod definition;

@@ -8,6 +8,7 @@ use briefcase_document::{DocPath, Span};
 use once_cell::sync::OnceCell;
 
 use crate::atlas::Sheet;
+use crate::checks::{self, Meanings};
 use crate::text::key::Key;
 use crate::text::{self, phrases};
 use crate::{Annotations, DefinitionId, Meaning, Review};
@@ -24,7 +25,7 @@ struct Inner {
     families: OnceCell<AHashMap<Key, Family>>,
     /// For each document, the others that take a definition from it.
     importers: OnceCell<AHashMap<DocPath, Vec<Annotations>>>,
-    //MEANINGS
+    meanings: OnceCell<Meanings>,
 }
 
 /// The versions of one document.
@@ -51,8 +52,8 @@ impl Survey {
     }
 
     /// Proofreads one document. The review is empty if there is no such document.
-    pub fn check(&self, _path: &DocPath) -> Review {
-        Review::default()
+    pub fn check(&self, path: &DocPath) -> Review {
+        self.0.documents.get(path).map(|own| checks::review(self, own)).unwrap_or_default()
     }
 
     /// Every version of a document, itself included, in tree order.
@@ -201,6 +202,22 @@ impl Survey {
             importers
         });
         importers.get(path).map_or(&[], Vec::as_slice)
+    }
+
+    /// The definitions of the chosen or newest version of each document.
+    pub(crate) fn meanings(&self) -> &Meanings {
+        self.0.meanings.get_or_init(|| {
+            let versions = self.families().iter().filter_map(|(key, family)| {
+                let chosen = self.0.chosen.get(key).map(|sheet| &sheet.path);
+                let members = family.members.iter();
+                members.min_by_key(|m| {
+                    (Some(m.path()) != chosen, Reverse(m.sheet().modified), m.path())
+                })
+            });
+            let mut versions: Vec<_> = versions.collect();
+            versions.sort_by_key(|version| version.path());
+            Meanings::new(versions.into_iter())
+        })
     }
 
     /// The terms that other documents take from any version of `sheet`.

@@ -47,6 +47,14 @@ impl Sheet {
         self.family == other.family && self.glossary.is_like(&other.glossary)
     }
 
+    /// Whether the two are drafts of one text under different names: one has no title, and they
+    /// define the same terms, more than a few of them.
+    pub fn is_copy_of(&self, other: &Self) -> bool {
+        let (a, b) = (&self.glossary, &other.glossary);
+        let is_untitled = a.identity.title.is_none() || b.identity.title.is_none();
+        is_untitled && a.all.len().min(b.all.len()) >= 5 && a.is_like(b)
+    }
+
     /// The key of each folder that holds it, outermost first.
     pub fn folders(&self) -> impl DoubleEndedIterator<Item = Key> + use<> {
         let names = self.path.folder().split('/').filter(|name| !name.is_empty());

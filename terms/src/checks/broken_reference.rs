@@ -1,0 +1,216 @@
+//! `clause 14.3` where there is none, and what Word prints for a lost cross-reference.
+
+use briefcase_document::{ClauseKind, Document, PartKind, Span};
+
+use super::{Proof, is_in_brackets};
+use crate::cite::{Outline, Reference, Whose, Word, division_at};
+use crate::identity::{Kind, STATUTES};
+use crate::text::{self, List, list};
+
+const WORD_ERRORS: [&str; 3] = [
+    "Error! Reference source not found",
+    "Error! Bookmark not defined",
+    "Error! No text of specified style in document",
+];
+/// Words that show that a sentence is about the clauses of some other text.
+const OTHER_TEXTS: List =
+    list! { "sccs" "contractual clauses" "module" "standard" "iso" "bylaws" "u.s.c" "usc" "dfars" };
+
+pub(super) fn check(proof: &mut Proof<'_>) {
+    for error in WORD_ERRORS {
+        for at in memchr::memmem::find_iter(proof.text.as_bytes(), error) {
+            proof.report(
+                (at..at + error.len()).into(),
+                None,
+                format!("Word lost this reference's target: “{error}”."),
+            );
+        }
+    }
+    let is_open = |reference: &&Reference| {
+        proof.links(reference.span).iter().all(|link| link.definition().is_some())
+    };
+    let open: Vec<_> = proof.glossary.references.iter().filter(is_open).collect();
+    if open.is_empty() || proof.is_incomplete() {
+        return;
+    }
+    let outline = Outline::new(proof.document, proof.glossary.identity.label);
+    let (mut broken, mut unchecked) = (Vec::new(), 0);
+    for reference in open.into_iter().take(2 * super::MOST_FINDINGS) {
+        match judge(proof, &outline, reference) {
+            Some(true) => broken.push(reference),
+            Some(false) => {}
+            None => unchecked += 1,
+        }
+    }
+    let sound = proof.annotations.links().iter().filter(|link| link.definition().is_none()).count();
+    if broken.len() > 4 && broken.len() > sound {
+        return proof.note("Not checked, because most references fit no clause: the numbers may have been lost in conversion.");
+    }
+    for reference in broken {
+        let words = proof.quote(reference.span);
+        let message = match reference.whose {
+            Whose::Named(_) => format!("“{words}” is not in the document that it refers to."),
+            _ => format!("“{words}” refers to nothing in this document."),
+        };
+        proof.report(reference.span, None, message);
+    }
+    if unchecked > 0 {
+        proof.note(format!(
+            "References that may lead into other documents were not checked ({unchecked})."
+        ));
+    }
+}
+
+/// Whether an unresolved reference is broken; nothing if that cannot be known.
+fn judge(proof: &Proof<'_>, outline: &Outline<'_>, reference: &Reference) -> Option<bool> {
+    let (ties, kind, span) =
+        (proof.annotations.ties(), proof.glossary.identity.kind, reference.span);
+    let paragraph = proof.document.paragraph_at(span.start)?;
+    let is_heading =
+        text::before(proof.text, span.start, 2).is_empty() && !paragraph.text().ends_with('.');
+    if paragraph.part().kind() != PartKind::Body
+        || is_heading
+        || is_in_brackets(proof.text, span.start)
+    {
+        return Some(false);
+    }
+    let is_own = match reference.whose {
+        Whose::Named(mention) => {
+            let other = &ties.named(mention)?.1.document;
+            return (reference.word != Word::Division && other.warnings().len() == 0)
+                .then(|| is_missing(other, reference));
+        }
+        Whose::Principal => return None,
+        own_or_unsaid => own_or_unsaid == Whose::Own,
+    };
+    if reference.word == Word::Division {
+        return judge_division(proof, reference).filter(|_| kind == Kind::Agreement);
+    }
+    let outermost = reference.divisions.last();
+    let is_here = |division| {
+        outline
+            .find(
+                &Reference {
+                    word: Word::Division,
+                    divisions: [division].into(),
+                    ..reference.clone()
+                },
+                None,
+            )
+            .is_some()
+    };
+    if outermost.is_some_and(|&division| !is_here(division))
+        || proof.glossary.identity.is_exporter && !is_own
+    {
+        return None;
+    }
+    let sentence = [
+        text::last_sentence(text::before(proof.text, span.start, 160)),
+        text::first_sentence(text::after(proof.text, span.end, 60)),
+    ];
+    let may_be_statute =
+        matches!(reference.word, Word::Section | Word::Article) && !reference.number.contains('.');
+    let is_foreign = |words: &&str| {
+        text::has(words, OTHER_TEXTS)
+            || may_be_statute
+                && text::find(words, STATUTES)
+                    .is_some_and(|(before, _)| text::is_capitalised(&words[before.len()..]))
+    };
+    let top = reference.number.split(['.', '(']).next().unwrap_or_default().trim();
+    let is_outsize = !outline.has(top)
+        && (top.len() > 2 && top.starts_with(char::is_numeric)
+            || may_be_statute && reference.number.contains('('));
+    let may_be_parents = kind == Kind::Schedule && reference.word != Word::Paragraph;
+    if !is_own && (sentence.iter().any(is_foreign) || is_outsize || may_be_parents) {
+        return None;
+    }
+    Some(is_missing(proof.document, reference))
+}
+
+/// Whether the document has numbers, and this one does not even run in its text.
+fn is_missing(document: &Document, reference: &Reference) -> bool {
+    let numbered = document.clauses().filter(|clause| clause.kind() == ClauseKind::Numbered);
+    let (whole, number) = (document.text(), &*reference.number);
+    let dotted = number.split('(').next().unwrap_or(number).trim();
+    let runs_in = |at: usize| {
+        let (before, after) =
+            (text::before(whole, at as u32, 16), text::after(whole, (at + dotted.len()) as u32, 8));
+        let is_cited = text::has(
+            before,
+            list! { "clause" "clauses" "section" "sections" "paragraph" "paragraphs" "article" "and" "or" },
+        ) && !text::is_capitals(before);
+        let is_known = || {
+            document
+                .paragraph_at(at as u32)
+                .is_some_and(|p| p.span().start == at as u32 && !p.number().is_empty())
+        };
+        let starts_clause =
+            text::is_capitalised(after.trim_start_matches(['.', ' ', '(', '"', '“']))
+                && after.starts_with(['.', ' ']);
+        (before.is_empty() || before.ends_with(' '))
+            && !is_cited
+            && starts_clause
+            && !is_known()
+            && (dotted.contains('.')
+                || after.starts_with('.') && !before.trim_end().ends_with(char::is_lowercase))
+    };
+    numbered.take(2).count() == 2
+        && !memchr::memmem::find_iter(whole.as_bytes(), dotted).take(2_000).any(runs_in)
+}
+
+/// A schedule is missing only from a document that holds others like it.
+fn judge_division(proof: &Proof<'_>, reference: &Reference) -> Option<bool> {
+    let named = *reference
+        .divisions
+        .first()
+        .filter(|named| named.full == named.bare && reference.divisions.len() == 1)?;
+    let keyword = text::first_word(proof.document.slice(reference.span)).0;
+    let mut divisions =
+        proof.document.clauses().filter(|clause| clause.kind() == ClauseKind::Schedule);
+    divisions.find(|clause| text::first_word(clause.label()).0.eq_ignore_ascii_case(keyword))?;
+    let is_heading = |words: &str| {
+        division_at(words.trim_start_matches(text::QUOTES))
+            .is_some_and(|(own, _)| own.bare == named.bare)
+    };
+    let before = proof
+        .document
+        .slice(Span::new(reference.span.start.saturating_sub(1), reference.span.start));
+    let sentence = text::last_sentence(text::before(proof.text, reference.span.start, 200));
+    let has_heading = || proof.paragraphs().any(|p| is_heading(text::head(p.text(), 48)));
+    (before != "-" && !text::has(sentence, OTHER_TEXTS)).then(|| !has_heading())
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::Rule::BrokenReference;
+    use crate::testing::reports;
+
+    #[track_caller]
+    fn check(sentence: &str, words: &[&str]) {
+        let text = format!(
+            "1. Price\n1.1 It is due:\n(a) in May.\n2. Tax\n2.1 {sentence}\nSchedule 1\n1. Sites"
+        );
+        reports(BrokenReference, &text, words);
+    }
+
+    #[test]
+    fn a_missing_target_is_reported() {
+        check(
+            "See clause 14.3, clause 1.1(c) and Schedule 4.",
+            &["clause 14.3", "clause 1.1(c)", "Schedule 4"],
+        );
+        check(
+            "See clause Error! Reference source not found. too.",
+            &["Error! Reference source not found"],
+        );
+    }
+
+    #[test]
+    fn statutes_and_other_agreements_are_not() {
+        check(
+            "See section 14 of the Companies Act 2006, Section 409A and clause 9 of the Lease.",
+            &[],
+        );
+        check("See clause 1.1(a) and paragraph 1 of Schedule 1.", &[]);
+    }
+}

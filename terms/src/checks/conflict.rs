@@ -1,0 +1,159 @@
+//! Documents of one deal that define one term differently.
+//!
+//! A folder may hold many deals, such as a data room's contracts. Two documents are of one deal
+//! if one names the other, if they take terms from one source, or if they share two parties.
+//! Finished agreements of one folder that name no company are taken to be so too.
+
+use ahash::{AHashMap, AHashSet};
+use briefcase_document::Span;
+
+use super::Proof;
+use crate::atlas::Sheet;
+use crate::definition::Form;
+use crate::identity::Kind;
+use crate::text::{self, key::Key, list};
+use crate::{Annotations, Definition};
+
+/// How many differing definitions of one term are remembered for one deal.
+const MOST_RIVALS: usize = 4;
+
+/// For each deal and term, its differing definitions.
+#[derive(Debug, Default)]
+pub(crate) struct Meanings(AHashMap<Key, Vec<Rival>>);
+
+#[derive(Debug)]
+struct Rival {
+    document: Annotations,
+    definition: usize,
+    wording: Key,
+}
+
+impl Meanings {
+    /// `documents` holds one version of each, in a settled order.
+    pub fn new<'a>(documents: impl Iterator<Item = &'a Annotations>) -> Self {
+        let mut meanings = AHashMap::<Key, Vec<Rival>>::new();
+        for document in documents {
+            let deals = deals(document);
+            for (index, definition, wording) in comparable(document.sheet()) {
+                for deal in &deals {
+                    let rivals = meanings.entry(deal.with(definition.key.0)).or_default();
+                    let is_new = |rival: &Rival| {
+                        rival.wording != wording
+                            && rival.document.sheet().title != document.sheet().title
+                    };
+                    if rivals.len() < MOST_RIVALS && rivals.iter().all(is_new) {
+                        rivals.push(Rival {
+                            document: document.clone(),
+                            definition: index,
+                            wording,
+                        });
+                    }
+                }
+            }
+        }
+        Self(meanings)
+    }
+}
+
+/// The marks of the deals that a document belongs to.
+fn deals(document: &Annotations) -> Vec<Key> {
+    let (sheet, ties) = (document.sheet(), document.ties());
+    let identity = &sheet.glossary.identity;
+    let mut deals: Vec<_> = ties.sheets.iter().map(|sheet| sheet.family).take(8).collect();
+    for (index, party) in identity.parties.iter().enumerate() {
+        deals.extend(identity.parties[..index].iter().map(|other| Key(party.0 ^ other.0)));
+    }
+    let is_form = || text::head(sheet.document.text(), 3_000).contains(['[', '{']);
+    if identity.parties.len() < 2
+        && identity.kind == Kind::Agreement
+        && ties.sheets.len() == 1
+        && !is_form()
+    {
+        deals.push(
+            Key::exact(sheet.path.folder())
+                .with(identity.parties.first().map_or(0, |party| party.0)),
+        );
+    }
+    deals
+}
+
+/// The definitions that are meant to hold throughout, each with the key of its wording.
+fn comparable(sheet: &Sheet) -> impl Iterator<Item = (usize, &Definition, Key)> {
+    let is_general = |d: &Definition| {
+        d.form == Form::Entry && d.scope.is_none() && d.pointer.is_none() && !sheet.changes(d)
+    };
+    let definitions =
+        sheet.glossary.definitions().iter().enumerate().filter(move |(_, d)| is_general(d));
+    definitions.filter_map(|(index, definition)| {
+        let is_body = sheet.glossary.identity.kind == Kind::Schedule
+            || definition.home.start == 0
+            || sheet.glossary.with_key(definition.key).count() == 1;
+        let words = sheet.document.slice(Span::new(definition.span.end, definition.meaning.end));
+        let words = text::skip(
+            words.trim_start_matches(text::QUOTES),
+            list! { ":" "," "shall" "will" "means" "mean" "is" },
+        );
+        // Each document has its own `Agreement` and its own `Parties`.
+        let is_relative = text::has(text::head(words, 60), &["this"]) && words.len() < 200
+            || text::is_in(definition.term(), list! { "agreement" "party" "parties" });
+        let words = text::trail(words, &["; and"]).unwrap_or(words);
+        let wording = words.split(|c: char| !c.is_alphanumeric()).fold(Key::EMPTY, Key::with_text);
+        (is_body && !is_relative && wording != Key::EMPTY).then_some((index, definition, wording))
+    })
+}
+
+pub(super) fn check(proof: &mut Proof<'_>) {
+    let (own, deals, meanings) =
+        (proof.annotations.sheet(), deals(proof.annotations), proof.survey.meanings());
+    let mut seen = AHashSet::new();
+    for (_, definition, wording) in
+        comparable(own).filter(|(_, definition, _)| seen.insert(definition.key))
+    {
+        let mut rivals =
+            deals.iter().filter_map(|deal| meanings.0.get(&deal.with(definition.key.0))).flatten();
+        let differs = |rival: &&Rival| {
+            let other = rival.document.sheet();
+            rival.wording != wording
+                && other.title != own.title
+                && !other.is_copy_of(own)
+                && other.glossary.all[rival.definition].term.eq_ignore_ascii_case(definition.term())
+        };
+        if let Some(rival) = rivals.find(differs) {
+            let message = format!(
+                "“{}” is defined differently in {}.",
+                definition.term(),
+                rival.document.path()
+            );
+            proof.report_definition(definition, message);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::Rule::Conflict;
+    use crate::testing::{faults_in, parse};
+
+    fn conflicts(title: &str, parties: &str, entry: &str) -> Vec<String> {
+        let loan = "LOAN AGREEMENT\nIt is between Acme Ltd and Bolt Ltd.\n1. \"Business Day\" means a day when London's banks open.";
+        faults_in(
+            Conflict,
+            &[parse(loan), parse(&format!("{title}\nIt is between {parties}.\n1. {entry}"))],
+        )
+    }
+
+    const PARIS: &str = "\"Business Day\" means a day when banks in Paris open.";
+
+    #[test]
+    fn a_different_meaning_in_the_same_deal_is_reported() {
+        assert_eq!(conflicts("SECURITY DEED", "Bolt Ltd and Acme Ltd", PARIS), ["Business Day"]);
+    }
+
+    #[test]
+    fn spacing_versions_and_other_deals_are_not() {
+        let respaced = "“Business Day” shall mean A day  when London’s banks open;";
+        assert!(conflicts("SECURITY DEED", "Bolt Ltd and Acme Ltd", respaced).is_empty());
+        assert!(conflicts("LOAN AGREEMENT", "Acme Ltd and Bolt Ltd", PARIS).is_empty());
+        assert!(conflicts("SUPPLY AGREEMENT", "Acme Ltd and Cole Ltd", PARIS).is_empty());
+    }
+}

@@ -1,0 +1,128 @@
+//! `confidential information` where `Confidential Information` is defined.
+
+use ahash::AHashMap;
+use briefcase_document::{Role, Span};
+
+use super::{Proof, is_in_brackets};
+use crate::Definition;
+use crate::definition::Form;
+use crate::lexicon::{Case, Lexicon};
+use crate::text::{self, List, key::Key, list};
+
+/// Words after which a phrase is meant in its ordinary sense.
+const GENERIC: List = list! {
+    "other" "own" "similar" "separate" "new" "another" "third party" "party's" "party’s" "or" "and"
+};
+
+/// Single words have ordinary senses too, so only phrases are checked.
+fn is_distinctive(definition: &Definition) -> bool {
+    let words = definition.term().split(' ').filter(|word| !text::is_in(word, text::MINOR));
+    words.count() > 1
+        && Case::of(definition.term()) == Case::Title
+        && definition.form != Form::Label
+        && definition.is_exported()
+}
+
+pub(super) fn check(proof: &mut Proof<'_>) {
+    let ties = proof.annotations.ties();
+    let mut capitalised = AHashMap::<Key, usize>::new();
+    for link in proof.annotations.links() {
+        if let Some(index) = link.definition() {
+            *capitalised
+                .entry(ties.sheets[link.document()].glossary.all[index].key)
+                .or_default() += 1;
+        }
+    }
+    let glossaries =
+        std::iter::once(proof.glossary).chain(ties.sources().map(|(_, sheet)| &*sheet.glossary));
+    let mut found: Vec<(Span, &Definition)> = Vec::new();
+    for (place, glossary) in glossaries.enumerate() {
+        // Another document's term matters here only if this one uses it.
+        let lexicon = Lexicon::new(&glossary.all, |d| {
+            is_distinctive(d) && (place == 0 || capitalised.contains_key(&d.key))
+        });
+        for paragraph in proof.paragraphs().filter(|p| p.layout().role == Role::Text) {
+            for word in paragraph
+                .body()
+                .split([' ', '(', '\u{a0}'])
+                .skip(1)
+                .filter(|word| text::starts_word(word))
+            {
+                let start = text::offset_in(proof.text, word);
+                let longest = lexicon.longest(proof.text, start, |_, rivals| rivals.first());
+                found.extend(
+                    longest
+                        .map(|(span, index)| (span, &glossary.all[usize::from(index)]))
+                        .filter(|&(span, d)| is_slip(proof, span, d)),
+                );
+            }
+        }
+    }
+    found.sort_by_key(|&(span, _)| (span.start, std::cmp::Reverse(span.end)));
+    found.dedup_by(|later, earlier| later.0.start < earlier.0.end);
+    let mut slips = AHashMap::<Key, usize>::new();
+    found.iter().for_each(|(_, definition)| *slips.entry(definition.key).or_default() += 1);
+    for (span, definition) in found {
+        // A phrase that is as often in lower case as not is meant that way.
+        let (slips, uses) =
+            (slips[&definition.key], capitalised.get(&definition.key).copied().unwrap_or(0));
+        if slips == 1 || slips < uses {
+            let message = format!(
+                "“{}” is in lower case, but “{}” is a defined term.",
+                proof.quote(span),
+                definition.term()
+            );
+            proof.report(span, Some(definition.term()), message);
+        }
+    }
+}
+
+fn is_slip(proof: &Proof<'_>, span: Span, definition: &Definition) -> bool {
+    let (words, before) = (proof.document.slice(span), text::before(proof.text, span.start, 40));
+    if Case::of(words) >= Case::Title
+        || proof.links(span).iter().any(|link| link.span().len() >= span.len())
+    {
+        return false;
+    }
+    let paragraph = proof.document.paragraph_at(span.start).map(|p| p.span()).unwrap_or_default();
+    let defines_it = |(_, d): (u16, &Definition)| {
+        d.meaning.contains(span.start) || paragraph.contains(d.span.start)
+    };
+    let is_reworded = words.split_whitespace().count() != definition.term().split(' ').count();
+    // In `Supplier data`, the first word is a term in its own right.
+    let is_other_phrase =
+        !proof.links(span).is_empty() || text::after(proof.text, span.end, 1) == "-";
+    !proof.glossary.with_key(definition.key).take(16).any(defines_it)
+        && !is_reworded
+        && !is_other_phrase
+        && text::trail(before, GENERIC).is_none()
+        && !before.ends_with(text::QUOTES)
+        && !is_in_brackets(proof.text, span.start)
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::Rule::Lowercase;
+    use crate::testing::reports;
+
+    const TERMS: &str =
+        "\"Confidential Information\" means any confidential information.\n\"Fee\" means $1.\n";
+
+    #[test]
+    fn a_phrase_in_lower_case_is_reported() {
+        reports(
+            Lowercase,
+            &format!("{TERMS}It keeps all confidential information safe."),
+            &["confidential information"],
+        );
+    }
+
+    #[test]
+    fn its_own_definition_single_words_and_the_ordinary_sense_are_not() {
+        reports(
+            Lowercase,
+            &format!("{TERMS}It pays a fee, and guards it like its own confidential information."),
+            &[],
+        );
+    }
+}

@@ -1,0 +1,197 @@
+//! A capitalised phrase that is used like a term, and has no definition in scope.
+
+use ahash::{AHashMap, AHashSet};
+use briefcase_document::{Paragraph, Role, Span};
+
+use super::proper_names::is_name;
+use super::{Proof, is_in_brackets};
+use crate::identity::{Kind, NOUNS, Tie};
+use crate::text::key::{Key, Tokens};
+use crate::text::phrases::{self, DETERMINERS};
+use crate::text::{self, list};
+
+/// What is known of one phrase.
+struct Suspect {
+    first: Span,
+    /// How often it stands as a term would.
+    count: usize,
+    is_excused: bool,
+}
+
+pub(super) fn check(proof: &mut Proof<'_>) {
+    if let Some(why) = reason_to_stay_quiet(proof) {
+        return proof.note(format!("Not checked, because {why}."));
+    }
+    if proof.is_incomplete() {
+        return;
+    }
+    let (mut suspects, mut captions) = (AHashMap::<Key, Suspect>::new(), AHashSet::new());
+    for paragraph in proof.paragraphs() {
+        add_captions(paragraph, &mut captions);
+        let is_prose = paragraph.layout().role == Role::Text && !text::is_title(paragraph.body());
+        for (previous, run) in phrases::runs(paragraph.body()).filter(|_| is_prose) {
+            let span = proof.span_of(run);
+            if !text::is_in(previous, DETERMINERS) || is_explained(proof, span) {
+                continue;
+            }
+            let suspect = suspects.entry(Key::of(run)).or_insert(Suspect {
+                first: span,
+                count: 0,
+                is_excused: false,
+            });
+            suspect.count += 1;
+            suspect.is_excused |=
+                previous.eq_ignore_ascii_case("this") || is_introduced(proof, span);
+        }
+    }
+    let mut suspects: Vec<_> = suspects
+        .into_iter()
+        .filter(|(key, suspect)| !suspect.is_excused && !captions.contains(key))
+        .collect();
+    suspects.sort_by_key(|(_, suspect)| suspect.first);
+    let identity = &proof.glossary.identity;
+    for (key, Suspect { first, count, .. }) in suspects {
+        let words = proof.quote(first);
+        let is_title = identity.title == Some(key) || identity.short_names.contains(&key);
+        // One capital may be a slip of the finger, and one mention of a document is just its name.
+        let needs_repeating = !words.contains([' ', '-']) || text::trail(&words, NOUNS).is_some();
+        if !is_title
+            && (count > 1 || !needs_repeating)
+            && proof.glossary.with_key(key).next().is_none()
+        {
+            let times = if count == 1 { String::new() } else { format!(" {count} times") };
+            proof.report(
+                first,
+                Some(&words),
+                format!("“{words}” is used as a term{times} but is not defined."),
+            );
+        }
+    }
+}
+
+fn reason_to_stay_quiet(proof: &Proof<'_>) -> Option<String> {
+    let (glossary, ties) = (proof.glossary, proof.annotations.ties());
+    let mut mentions = (0..).zip(&glossary.mentions);
+    let absent = mentions
+        .find(|(index, mention)| mention.tie >= Tie::Amends && ties.named(*index).is_none());
+    let has_sources = ties.sources().next().is_some();
+    let source_borrows = ties.sources().count() == 1
+        && ties.sources().any(|(_, sheet)| {
+            sheet.glossary.mentions.iter().any(|mention| mention.tie == Tie::Imports)
+        });
+    Some(match absent {
+        Some((_, mention)) => format!(
+            "terms may come from “{}”, which is not in the folder",
+            proof.quote(mention.span)
+        ),
+        None if source_borrows => {
+            "terms may come from a document that is not in the folder".to_owned()
+        }
+        None if glossary.identity.is_exporter => {
+            "terms may come from the documents that these definitions serve".to_owned()
+        }
+        None if has_sources => return None,
+        None if glossary.identity.kind != Kind::Agreement => {
+            "terms may come from a main agreement that is not in the folder".to_owned()
+        }
+        None if glossary.all.is_empty() => "the document defines no terms".to_owned(),
+        None => return None,
+    })
+}
+
+/// A heading or label that has the phrase for its name explains it well enough.
+fn add_captions(paragraph: Paragraph<'_>, captions: &mut AHashSet<Key>) {
+    let body = text::head(paragraph.body(), 100);
+    let caption = body
+        .rsplit('}')
+        .next()
+        .unwrap_or(body)
+        .split(['.', ':', '(', '\t'])
+        .next()
+        .unwrap_or_default()
+        .trim();
+    let is_division = crate::cite::division_at(caption)
+        .map(|(_, rest)| rest.trim_start_matches([' ', '-', '–', '—']));
+    if text::is_title(caption) && (paragraph.number().is_empty() || caption.contains(' ')) {
+        captions.insert(Key::of(is_division.unwrap_or(caption)));
+    }
+}
+
+/// Whether the words are terms, a name, a reference or part of something else.
+fn is_explained(proof: &Proof<'_>, span: Span) -> bool {
+    let (run, after) = (proof.document.slice(span), text::after(proof.text, span.end, 40));
+    let links = proof.links(span);
+    let is_linked =
+        |word: &str| links.iter().any(|link| link.span().contains(proof.span_of(word).start));
+    let is_plain = |word: &str| word.starts_with(char::is_lowercase);
+    // `Buyer Data` is sound if `Data` is a term; `Supplier-owned` is no phrase.
+    let ends_in_term = Tokens::new(run)
+        .filter(|token| !is_plain(token.text))
+        .last()
+        .is_none_or(|last| is_linked(last.text));
+    let goes_on =
+        text::lead(after, list! { "of" "for" "and" "&" "/" "of the" "on" }).is_some_and(|rest| {
+            let rest = text::skip(rest, &["the"]);
+            text::is_capitalised(rest) && proof.links(proof.span_of(text::head(rest, 1))).is_empty()
+        });
+    ends_in_term
+        || goes_on
+        || text::is_capitals(text::last_word(run).1.trim_end_matches('s'))
+        || after.trim_start().starts_with(char::is_numeric)
+        || run.contains(char::is_numeric)
+        || run.split(' ').count() > 5
+        || is_name(run, after)
+        || is_in_brackets(proof.text, span.start)
+}
+
+/// Whether the text says there what the phrase is, or where to look.
+fn is_introduced(proof: &Proof<'_>, span: Span) -> bool {
+    const POINTING: text::List = list! {
+        "as defined" "as such term" "as that term" "defined in" "within the meaning" "dated"
+        "published" "issued by" "available at" "located at" "attached" "entered into" "each as defined"
+        "as described in" "as those terms"
+    };
+    let after = text::after(proof.text, span.end, 40).trim_start_matches([' ', ',']);
+    let is_abbreviated = after.strip_prefix('(').is_some_and(|inner| {
+        let inner = text::skip(inner, &["the"]);
+        inner.starts_with(text::QUOTES) || text::is_capitals(text::first_word(inner).0)
+    });
+    is_abbreviated || text::lead(after.trim_start_matches('('), POINTING).is_some()
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::Rule::Undefined;
+    use crate::testing::reports;
+
+    #[track_caller]
+    fn check(sentence: &str, words: &[&str]) {
+        reports(Undefined, &format!("1. \"Fee\" means $1.\n2. {sentence}"), words);
+    }
+
+    #[test]
+    fn a_phrase_used_like_a_term_is_reported_once() {
+        check(
+            "It pays the Fee by the Long Stop Date. The Long Stop Date is fixed.",
+            &["Long Stop Date"],
+        );
+        check("It pays the Deposit, and the Deposit is kept.", &["Deposit"]);
+    }
+
+    #[test]
+    fn names_are_not() {
+        check(
+            "Payment goes to Jane Doe at the Royal Bank under the Companies Act in the United Kingdom each May.",
+            &[],
+        );
+        check("It tells the Chief Financial Officer of the Acme Tools Ltd group.", &[]);
+    }
+
+    #[test]
+    fn nor_are_terms_that_may_come_from_an_absent_agreement() {
+        check(
+            "Capitalised terms have the meanings given in the Credit Agreement. It pays by the Long Stop Date.",
+            &[],
+        );
+    }
+}
