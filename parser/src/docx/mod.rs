@@ -191,6 +191,11 @@ impl Parts<'_> {
             let name = target.rsplit('/').next().unwrap_or_default();
             let entry = self.zip.find(target).filter(|_| is_inner_document(target));
             match entry.map(|entry| self.zip.read(entry, self.context)) {
+                #[cfg(feature = "office")]
+                Some(Ok(member)) => {
+                    crate::compound::attach_part(name, &member.bytes, draft, self.context)
+                }
+                #[cfg(not(feature = "office"))]
                 Some(Ok(member)) => self.context.attach(draft, name, &member.bytes),
                 _ => {
                     let message = format!("an embedded file ({name}) is not read");

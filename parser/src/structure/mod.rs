@@ -6,12 +6,13 @@
 mod contents;
 mod division;
 mod marker;
+mod open;
 mod run_on;
 mod tree;
 mod typed;
 pub(crate) mod wording;
 
-use briefcase_document::{Cell, Draft, Format, Layout, PartId, Role, Span, Style};
+use briefcase_document::{Align, Cell, Draft, Format, Layout, PartId, Role, Span, Style};
 
 use division::Division;
 use marker::Marker;
@@ -130,7 +131,9 @@ fn find_clauses(items: &mut [Item<'_>], draft: &Draft) -> (Vec<tree::Node>, Vec<
             })
         };
         if item.layout.role == Role::Contents {
-        } else if let Some(division) = item.division.filter(|_| stands_alone(items, index)) {
+        } else if let Some(division) =
+            item.division.filter(|_| stands_alone(items, index) && !is_label(&item, draft))
+        {
             let is_at_start = tree.nodes.is_empty() && division.rank != division::Rank::Part;
             if is_at_start && index < TITLE_WITHIN {
                 own_name = Some(division);
@@ -144,6 +147,14 @@ fn find_clauses(items: &mut [Item<'_>], draft: &Draft) -> (Vec<tree::Node>, Vec<
             }
         } else {
             let marker = find_number(&mut item, &items[index..], &tree, draft);
+            // A page number or a rule interrupts nothing.
+            if item.number_len == 0
+                && item.cell.is_none()
+                && !item.text.contains(char::is_alphabetic)
+            {
+                holders.push(tree.current());
+                continue;
+            }
             let is_inferred = !(marker.is_none() && ends_capitals(&item, tree.previous))
                 && judge_heading(&mut item, marker.is_some(), draft);
             if let Some(marker) = marker {
@@ -181,6 +192,15 @@ fn flatten_layout_rows(items: &mut [Item<'_>]) {
             row.iter_mut().for_each(|item| item.cell = None);
         }
     }
+}
+
+/// The bare word "Schedule", not set as a heading, labels a field in a form.
+fn is_label(item: &Item<'_>, draft: &Draft) -> bool {
+    !item.text.contains(char::is_whitespace)
+        && item.layout.role == Role::Text
+        && item.layout.align != Align::Centre
+        && !wording::is_capitals(item.text)
+        && !item.is_all(Style::BOLD | Style::CAPS, draft)
 }
 
 /// A cell that names a schedule beside other cells refers to it.

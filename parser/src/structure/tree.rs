@@ -3,7 +3,8 @@
 use briefcase_document::{ClauseKind, Role};
 
 use super::division::{Division, Rank, capitalise};
-use super::marker::{Keyword, Marker, Path, Punctuation, Reading};
+use super::marker::{Keyword, Marker, Path, Reading};
+use super::open::{Open, is_same_series};
 use super::{Item, wording};
 use crate::numbering::NumberFormat;
 
@@ -16,30 +17,6 @@ pub(super) struct Node {
     pub parent: Option<usize>,
     pub kind: ClauseKind,
     pub label: String,
-}
-
-/// A numbered clause that later ones may go on from.
-#[derive(Clone, Copy)]
-struct Open<'a> {
-    node: usize,
-    marker: Marker<'a>,
-    reading: Option<Reading>,
-    /// Whether it is cited by its own number alone.
-    is_absolute: bool,
-    indent: u8,
-    is_in_table: bool,
-    is_heading: bool,
-}
-
-impl Open<'_> {
-    /// Whether it is an article, or a heading such as "II." or "B.", which holds plain numbers.
-    fn is_caption(&self) -> bool {
-        let format = self.reading.map(|reading| reading.format);
-        self.marker.keyword == Keyword::Article
-            || !self.marker.is_bracketed()
-                && (format == Some(NumberFormat::UpperRoman)
-                    || format == Some(NumberFormat::UpperLetter) && self.is_heading)
-    }
 }
 
 #[derive(Default)]
@@ -76,14 +53,19 @@ impl<'a> Tree<'a> {
     }
 
     /// Whether the open clauses go on past a heading, given the next number after it. With none
-    /// in sight, the heading is taken for a sub-heading, unless only lettered items are open.
+    /// in sight, the heading is taken for a sub-heading, unless only lettered items or a stray
+    /// article are open.
     pub fn goes_on_with(&self, next: Option<Marker<'_>>) -> bool {
         let last = self.last_major();
         let follows_caption =
             self.previous.is_some_and(|p| p.number_len > 0 && wording::is_caption(p.body()));
+        let is_stray = self
+            .open
+            .first()
+            .is_some_and(|open| open.is_stray && open.marker.keyword != Keyword::None);
         follows_caption
             || !last.values().is_empty()
-                && next.is_none_or(|next| next.path.values() > last.values())
+                && next.map_or(!is_stray, |next| next.path.values() > last.values())
     }
 
     pub fn close_clauses(&mut self) {
@@ -155,6 +137,10 @@ impl<'a> Tree<'a> {
         let node = self.add_node(ClauseKind::Numbered, self.label(item, &marker, is_absolute));
         let (indent, is_in_table) = (item.layout.indent, item.cell.is_some());
         let is_heading = item.layout.role == Role::Heading;
+        let is_item = !marker.is_major()
+            || item.body().starts_with(char::is_lowercase)
+            || self.previous.is_some_and(|previous| wording::ends_item(previous.text));
+        let is_stray = sibling.is_none() && reading.is_some_and(|reading| reading.value > 1);
         self.open.push(Open {
             node,
             marker,
@@ -163,6 +149,8 @@ impl<'a> Tree<'a> {
             indent,
             is_in_table,
             is_heading,
+            is_item,
+            is_stray,
         });
         self.depth += 1;
     }
@@ -354,14 +342,17 @@ impl<'a> Tree<'a> {
             held.iter().rposition(|open| open.marker.is_major()).map_or(0, |index| index + 1);
         let indent = item.layout.indent.saturating_add(INDENT_SLACK);
         let is_stepped = held.windows(2).any(|pair| pair[0].indent != pair[1].indent);
+        let inner = held[self.depth - 1];
+        let goes_on =
+            wording::ends_item(previous.text) && item.text.starts_with(char::is_lowercase);
+        let is_closing = major < self.depth || self.depth > 1 && inner.is_item && goes_on;
         if major < self.depth && (item.layout.role == Role::Heading || starts_definition()) {
             self.depth = major;
         } else if is_stepped && held[0].is_in_table == item.cell.is_some() {
             let is_left =
-                |pair: &[Open<'_>]| pair[1].indent > indent && pair[1].indent > pair[0].indent;
+                |pair: &[Open<'_>]| pair[1].is_item && pair[1].indent > indent.max(pair[0].indent);
             self.depth -= held.windows(2).rev().take_while(|pair| is_left(pair)).count();
-        } else if major < self.depth && previous.number_len > 0 && !held[self.depth - 1].is_heading
-        {
+        } else if is_closing && previous.number_len > 0 && !inner.is_heading {
             // The closing words of a list belong to the clause that opened it.
             self.depth -= 1;
         }
@@ -370,13 +361,4 @@ impl<'a> Tree<'a> {
 
 fn is_roman(reading: &Reading) -> bool {
     matches!(reading.format, NumberFormat::LowerRoman | NumberFormat::UpperRoman)
-}
-
-fn is_same_series(open: &Open<'_>, marker: &Marker<'_>, reading: Option<Reading>) -> bool {
-    let form = |marker: &Marker<'_>| match marker.punctuation {
-        Punctuation::None => (marker.keyword, Punctuation::Dot),
-        punctuation => (marker.keyword, punctuation),
-    };
-    form(&open.marker) == form(marker)
-        && open.reading.map(|r| r.format) == reading.map(|r| r.format)
 }

@@ -45,7 +45,7 @@ pub(super) fn number<'a>(
             is_spaced || is_sentence || body.starts_with(|c: char| c == '(' || c.is_lowercase())
         }
         (_, Punctuation::Bracket) => is_spaced,
-        _ if !is_spaced && !(marker.is_decimal() && starts_word(body)) => false,
+        _ if !(is_spaced || marker.is_decimal() && starts_word(body)) => false,
         _ if marker.is_compound() => {
             let is_ordered = || is_next || is_followed();
             match marker.path.values() {

@@ -2,6 +2,9 @@
 //!
 //! It borrows from its input, goes by local names, expands no entity but the predefined ones,
 //! and reads on through damage. The caller walks the tree: what it does not enter is skipped.
+//!
+//! Its hot paths are inlined only in optimised builds: in others, that would swell each frame of
+//! the recursive readers.
 
 mod scan;
 mod tag;
@@ -71,7 +74,7 @@ impl<'a> Xml<'a> {
 
     /// The next element directly inside `parent`. Once this gives `None`, `parent` is over and
     /// must not be asked about again.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn child(&mut self, parent: &Tag<'a>) -> Option<Tag<'a>> {
         while self.depth >= parent.depth {
             let is_direct = self.depth == parent.depth;
@@ -151,7 +154,7 @@ impl<'a> Xml<'a> {
         self.depth <= MAX_MARKUP_DEPTH
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn tag(&self, inside: Range<usize>) -> Tag<'a> {
         let bytes = self.text.as_bytes();
         let (local, end) = scan::name(&bytes[inside.start..], inside.len());
@@ -165,7 +168,7 @@ impl<'a> Xml<'a> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn token(&mut self) -> Option<Token<'a>> {
         let (bytes, start) = (self.text.as_bytes(), self.at);
         let Some(&[first, second]) = bytes.get(start..start + 2) else { return self.finish() };

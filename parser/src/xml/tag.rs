@@ -39,7 +39,7 @@ impl<'a> Attributes<'a> {
     }
 
     /// The value, as written, of the attribute with this local name.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn raw(self, name: &str) -> Option<&'a str> {
         // In a Word file, the attribute asked for is nearly always the first.
         let first = || self.0.strip_prefix(" w:")?.strip_prefix(name)?.strip_prefix("=\"");
@@ -69,7 +69,7 @@ impl<'a> Tag<'a> {
     }
 
     /// The value, as written, of the attribute with this local name.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn raw(&self, name: &str) -> Option<&'a str> {
         self.attributes.raw(name)
     }

@@ -111,6 +111,26 @@ fn the_end_of_a_sentence_in_capitals_is_no_heading() {
 }
 
 #[test]
+fn only_the_closing_words_of_a_list_leave_their_clause() {
+    check(
+        "2.3 | 2.3 If:\n2.3.1 | 2.3.1 it rains; or\n2.3.2 | 2.3.2 it snows,\n2.3 | then work stops.",
+    );
+    let document = read("a.txt", "2. Work\n\n    2.1 Work is done daily.\n\nIt starts at nine.\n");
+    assert_eq!(cited(&document)[2], "2.1 | It starts at nine.");
+}
+
+#[test]
+fn page_numbers_and_labels_interrupt_nothing() {
+    check("1 | 1. It must:\n1(a) | (a) keep these.\n1(a) | - 7 -\n1(a)(i) | (i) Books.");
+    check("1 | 1. Fill this in.\n1 | Schedule\n2 | 2. Sign it.\nSchedule | SCHEDULE");
+}
+
+#[test]
+fn a_quoted_statute_ends_at_the_next_heading() {
+    check("Chapter 39 | Chapter 39 Inventions\nChapter 39(1) | (1) They are owned.\n | WASHINGTON");
+}
+
+#[test]
 fn the_letter_i_is_told_from_the_roman() {
     check("1 | 1. These:\n1(h) | (h) eighth;\n1(i) | (i) ninth;\n1(j) | (j) tenth.");
     check("1 | 1. These:\n1(h) | (h) eighth:\n1(h)(i) | (i) one;\n1(h)(ii) | (ii) two.");
