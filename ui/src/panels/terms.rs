@@ -117,12 +117,14 @@ impl Terms {
         self.rows.clear();
         let sources = annotations.sources().filter_map(|source| cx.annotations(source));
         for source in std::iter::once(annotations).chain(sources) {
-            let terms =
-                source.glossary().definitions().iter().map(|found| found.term().to_lowercase());
-            let mut terms: Vec<_> =
-                terms.zip(0..).filter(|(term, _)| term.contains(&key.2)).collect();
+            let definitions = source.glossary().definitions().iter().enumerate();
+            let terms = definitions
+                .map(|(index, it)| (it.term().to_lowercase(), it.pointer().is_some(), index));
+            let mut terms: Vec<_> = terms.filter(|(term, ..)| term.contains(&key.2)).collect();
             terms.sort();
-            let id = |(_, index)| DefinitionId { path: source.path().clone(), index };
+            // "Has the meaning given in clause 4" says nothing beside that meaning.
+            terms.dedup_by(|(term, is_pointer, _), (earlier, ..)| *is_pointer && term == earlier);
+            let id = |(.., index)| DefinitionId { path: source.path().clone(), index };
             self.rows.extend(terms.into_iter().map(id));
         }
         self.key = key;

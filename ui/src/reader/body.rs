@@ -51,6 +51,7 @@ impl Reader {
             response.request_focus();
         }
 
+        self.cards.follow_view(&response);
         let before = self.scroller;
         self.scroller.follow_wheel(ui, view);
         self.follow_keys(ui, &response, is_active);

@@ -2,7 +2,9 @@
 
 use briefcase_document::{DocPath, PartKind, Span};
 use briefcase_terms::{Annotations, Meaning, Place, Target};
-use egui::{Id, Key, Margin, Popup, Rect, RectAlign, Role, ScrollArea, Ui, WidgetInfo, vec2};
+use egui::{
+    Id, Key, Margin, Popup, Rect, RectAlign, Response, Role, ScrollArea, Ui, WidgetInfo, vec2,
+};
 
 use super::links::{self, Subject, Touch};
 use super::selection::{name_clause, pinpoint};
@@ -20,6 +22,8 @@ const TALLEST_TEXT: f32 = 300.0;
 const TEXT_SIZE: f32 = 15.5;
 /// A card shows at most this much of a definition or a clause.
 const MOST_BYTES: u32 = 3_000;
+/// The most bytes of quotation marks and punctuation around a term.
+const QUOTES: u32 = 8;
 const MOST_AMENDMENTS: usize = 3;
 
 /// A card, and the cards opened from terms inside it.
@@ -30,15 +34,24 @@ pub(super) struct Cards {
     next: Option<(usize, Option<Subject>, f64)>,
     /// The keyboard opened it, so it stays until the pointer moves.
     is_pinned: bool,
+    /// The view that they stand over.
+    view: Option<Rect>,
 }
 
 impl Cards {
     pub fn close(&mut self) {
-        *self = Self::default();
+        *self = Self { view: self.view, ..Self::default() };
     }
 
     pub fn pin(&mut self, touch: Touch) {
-        *self = Self { stack: vec![touch], next: None, is_pinned: true };
+        *self = Self { stack: vec![touch], next: None, is_pinned: true, view: self.view };
+    }
+
+    /// Closes them if their words have moved, or the keyboard that opened them has left.
+    pub fn follow_view(&mut self, view: &Response) {
+        if self.view.replace(view.rect) != self.view || (self.is_pinned && !view.has_focus()) {
+            self.close();
+        }
     }
 
     /// `touch` is the link in the document itself that the pointer is on.
@@ -171,7 +184,16 @@ fn term(ui: &mut Ui, id: Id, meaning: Meaning<'_>, cx: &mut Cx<'_>) -> Option<To
 
 fn definition(ui: &mut Ui, id: Id, meaning: Meaning<'_>, cx: &mut Cx<'_>) -> Option<Touch> {
     let annotations = cx.annotations(meaning.path())?;
-    let touch = passage(ui, id, annotations, meaning.definition().meaning());
+    let (term, mut words) = (meaning.definition().span(), meaning.definition().meaning());
+    // A table gives the term a cell of its own, which would only repeat the card's title.
+    if let Some(first) = annotations.document().paragraph_at(words.start).map(|it| it.span())
+        && first.contains(term.start)
+        && first.len() <= term.len() + QUOTES
+        && first.end + 1 < words.end
+    {
+        words.start = first.end + 1;
+    }
+    let touch = passage(ui, id, annotations, words);
     source(ui, annotations, meaning.definition().span(), cx);
     touch
 }

@@ -80,7 +80,7 @@ impl Reader {
                 text::line(
                     ui,
                     room,
-                    &self.whereabouts(),
+                    &self.whereabouts(is_roomy),
                     fonts::small(),
                     Palette::of(ui).faint_ink,
                 );
@@ -89,12 +89,15 @@ impl Reader {
         widgets::rule(ui);
     }
 
-    /// The folder, and the clause and page at the top of the view.
-    fn whereabouts(&self) -> String {
+    /// The clause and page at the top of the view, after the file if there is room.
+    fn whereabouts(&self, is_roomy: bool) -> String {
         let top = Span::new(self.top(), self.top());
         let mut place = self.document().map(|document| pinpoint(document, top)).unwrap_or_default();
         if self.has_pages() && place.contains("page ") {
             place += &format!(" of {}", self.pages.keys());
+        }
+        if !is_roomy && !place.is_empty() {
+            return place;
         }
         let folder = self.path.folder().rsplit('/').next().unwrap_or_default();
         let steps = [folder, self.path.name(), &place];
@@ -148,6 +151,10 @@ impl Reader {
         if self.is_scan() {
             let message = "This is a scan. It has no text, so it is not searched.";
             widgets::banner(ui, Icon::ScanLine, message, None);
+        }
+        if self.has_right_to_left && !self.shows_pages() {
+            let message = "Words in a right-to-left script may be shown out of order. Read those in the original.";
+            widgets::banner(ui, Icon::Languages, message, None);
         }
         if let Some(first) = entry.warnings().next() {
             let more = match entry.warnings().count() - 1 {

@@ -66,7 +66,7 @@ pub(super) fn annotations(
             if is_hot || is_traced {
                 surface.tint(ui.painter(), rect.expand2(egui::vec2(1.5, 0.0)), colors.selected);
             }
-            let y = (rect.bottom() - 2.0).round() + 0.5;
+            let y = (rect.bottom() - 1.0).round() + 0.5;
             if meaning.is_some() {
                 ui.painter().hline(rect.x_range(), y, stroke);
             } else {

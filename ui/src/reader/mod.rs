@@ -68,6 +68,7 @@ pub(crate) struct Reader {
     shown: Option<Arc<Entry>>,
     has_asked: bool,
     has_markup: bool,
+    has_right_to_left: bool,
     link: Link,
     as_text: bool,
     scroller: Scroller,
@@ -100,6 +101,7 @@ impl Reader {
             shown: None,
             has_asked: false,
             has_markup: false,
+            has_right_to_left: false,
             link: Link::default(),
             as_text: false,
             scroller: Scroller::default(),
@@ -232,6 +234,7 @@ impl Reader {
         self.pages = Pages::of(entry.document());
         self.columns = Columns::default();
         self.has_markup = entry.document().is_some_and(has_markup);
+        self.has_right_to_left = entry.document().is_some_and(has_right_to_left);
         if let Some(old) = old.as_ref().and_then(|old| old.document()) {
             if let Some(new) = entry.document().filter(|_| !self.shows_pages()) {
                 self.scroller.key = place::relocate(old, self.scroller.key as u32, new) as usize;
@@ -267,6 +270,13 @@ impl Reader {
         }
         (self.marked, self.wants_focus) = (None, true);
     }
+}
+
+/// Whether it has passages in Hebrew or Arabic, whose words egui does not put in order.
+fn has_right_to_left(document: &Document) -> bool {
+    const LEAD_BYTES: std::ops::RangeInclusive<u8> = 0xd7..=0xdb;
+    const A_FEW_WORDS: usize = 20;
+    document.text().bytes().filter(|byte| LEAD_BYTES.contains(byte)).count() >= A_FEW_WORDS
 }
 
 fn has_markup(document: &Document) -> bool {

@@ -59,7 +59,9 @@ impl Piece {
         self.galley.rows.iter().filter_map(move |row| {
             let first = next;
             next += row.char_count_including_newline().0;
-            let (start, end) = (characters.start.max(first), characters.end.min(next));
+            let last = next - usize::from(row.glyphs.last().is_some_and(|glyph| glyph.chr == ' '));
+            let start = characters.start.max(first);
+            let end = characters.end.min(if start < last { last } else { next });
             (start < end).then(|| {
                 let x = |character: usize| row.x_offset(CharIndex(character - first));
                 let corner = self.at + row.pos.to_vec2() + vec2(x(start), -1.0);

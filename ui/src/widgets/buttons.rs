@@ -89,7 +89,9 @@ impl<'a> Button<'a> {
         let (font, pad) = match self.kind {
             Kind::Primary => (fonts::strong(fonts::BODY), self.height * 0.45),
             Kind::Outlined => (fonts::body(), self.height * 0.45),
-            Kind::Link => (egui::FontId::proportional(12.0), 5.0),
+            Kind::Link => {
+                (egui::FontId::proportional(12.0), if self.icon.is_some() { 1.0 } else { 5.0 })
+            }
             Kind::IconOnly | Kind::Quiet => (fonts::body(), 8.0),
         };
         let icon_room = if self.icon.is_some() { icons::SIZE + 6.0 } else { 0.0 };

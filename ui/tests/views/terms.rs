@@ -50,6 +50,15 @@ fn the_keyboard_steps_to_terms_and_references_and_follows_them() {
 }
 
 #[test]
+fn a_card_that_the_keyboard_opened_closes_when_the_keyboard_leaves() {
+    let mut window = Window::reading(LOAN);
+    window.key(Key::F8);
+    window.find(Role::Definition, "banks are open");
+    window.press(CTRL, Key::Num1);
+    assert!(!window.has(Role::Definition, ""));
+}
+
+#[test]
 fn a_terms_uses_are_listed_across_the_deal() {
     let mut window = Window::sample();
     window.click(Role::TreeItem, "Disclosure Letter.docx");
