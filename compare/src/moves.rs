@@ -41,8 +41,15 @@ impl Moves {
     /// Pairs equal blocks whose text each draft has only once.
     pub fn find_verbatim(&mut self, pair: &Pair, gaps: &[Group]) {
         let counts = pair.counts();
-        // A short block that lost its anchor may still be in its place.
         self.pair_equal(pair, gaps, |it| counts[&it.hash] == 2 && it.weight > 2 * DISTINCTIVE);
+        // Equal blocks in one gap were left there on purpose, and have not moved.
+        for [old, new] in gaps {
+            for block in old.clone() {
+                if let Some(to) = self.0[OLD][block].take_if(|to| new.contains(&(*to as usize))) {
+                    self.0[NEW][to as usize] = None;
+                }
+            }
+        }
     }
 
     /// Pairs the remaining blocks that are equal or much alike.

@@ -36,6 +36,7 @@ fn two_versions_of_a_schedule_differ_in_working_day() {
     let path = folder.join("uk-ccs-joint-schedule-1-definitions");
     let [old, new] = ["docx", "pdf"].map(|it| parse(&fs::read(path.with_extension(it)).unwrap()));
     let comparison = with_terms(&old, &new);
+    assert!(comparison.differences.iter().all(|it| it.kind != Kind::Moved));
     let term = comparison.definitions.iter().find(|it| it.term == "Working Day").unwrap();
     assert_eq!(term.kind, Kind::Changed);
     assert!(term.new.as_ref().unwrap().contains("[Scotland] [Northern Ireland]"));

@@ -52,6 +52,10 @@ fn paragraphs_may_be_split_joined_and_numbered_differently() {
         [(0, 0, "1"), (1, 0, "Price"), (0, 1, "1.1 The Buyer shall pay the"), print[1], print[2]];
     assert_same(&draft, &read_as(&apart));
 
+    let whole =
+        [(0, 0, "1 Price"), (0, 1, "1.1"), (1, 1, "The Buyer shall pay the Price on delivery.")];
+    assert_same(&draft, &read_as(&[&whole[..], &[(0, 2, "1.2 Time is of the essence.")]].concat()));
+
     let edited = read_as(&[print[0], (0, 1, "Price after delivery. 1.2 Time"), print[2]]);
     let comparison = between(&draft, &edited);
     assert_eq!(marked(&comparison), ["The Buyer shall pay the Price [-on-][+after+] delivery."]);

@@ -53,6 +53,13 @@ fn changes_still_pending_from_an_earlier_round_are_tracked() {
 }
 
 #[test]
+fn an_untracked_edit_does_not_taint_the_next_clause() {
+    let old = format!("# Payment is due at once.\n# {FIRST}");
+    let new = format!("# Payment is not due at once.\n# {FIRST}{{+ Time is vital.+}}");
+    assert_eq!(untracked(&between(&word(&old), &word(&new))), ["not"]);
+}
+
+#[test]
 fn a_clean_draft_is_not_accused() {
     let comparison = between(&word(FIRST), &word(&FIRST.replace("1 May", "9 May")));
     assert!(!comparison.has_tracking);
