@@ -1,6 +1,11 @@
 //! The handle on a folder, and its listings and reads.
 
-use std::{fmt, ops::Range, sync::Arc, sync::Mutex};
+use std::{
+    fmt,
+    ops::Range,
+    sync::{Arc, Mutex},
+    time::Duration,
+};
 
 use crate::{
     Contents, ErrorKind, LinkState, Listing, Location, Memory, OpenFile, Options, Priority, Read,
@@ -196,6 +201,16 @@ impl Loader {
     /// Cancels every request and subscription, of every clone, without waiting.
     pub fn close(&self) {
         self.core.close();
+    }
+
+    /// Closes, then waits up to `most` for the OS to close the files that were being read. Says
+    /// whether it did. Not for use in a callback, which would wait for itself.
+    ///
+    /// Call it before exiting: the loader closes files all at once, but a process that ends with
+    /// hundreds open on a distant mount closes them one at a time.
+    pub fn close_and_wait(&self, most: Duration) -> bool {
+        self.core.close();
+        self.core.queue.drain(most)
     }
 }
 

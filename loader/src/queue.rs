@@ -50,6 +50,8 @@ struct State {
 pub(crate) struct Queue {
     state: Mutex<State>,
     wake: Condvar,
+    /// Told of each job that ends after closing.
+    drained: Condvar,
     route: Arc<dyn Route>,
     courier: Sender<Errand>,
     max_width: Option<usize>,
@@ -65,6 +67,7 @@ impl Queue {
         Self {
             state: Mutex::default(),
             wake: Condvar::new(),
+            drained: Condvar::new(),
             route,
             courier,
             max_width: options.parallel_reads,
@@ -124,6 +127,13 @@ impl Queue {
         }
     }
 
+    /// After closing, waits until every job has ended. Says whether they did within `most`.
+    pub(crate) fn drain(&self, most: Duration) -> bool {
+        let busy = |state: &mut State| state.running != [0; 3];
+        let waited = self.drained.wait_timeout_while(lock(&self.state), most, busy);
+        !waited.unwrap_or_else(PoisonError::into_inner).1.timed_out()
+    }
+
     pub(crate) fn overdraw(&self, bytes: u64) {
         lock(&self.state).unreleased += bytes;
     }
@@ -178,6 +188,9 @@ impl Queue {
             let mut state = lock(&self.state);
             state.running[priority as usize] -= 1;
             state.free += 1;
+            if state.closed {
+                self.drained.notify_all();
+            }
             let unfinished = state.unfinished.remove(&call.number);
             self.dispatch(state);
             // This answers only if the work panicked before it could.

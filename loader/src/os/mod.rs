@@ -83,9 +83,9 @@ impl Os {
         names::under(self.root.get_or_init(|| system::root(&self.given)), path)
     }
 
-    fn open_file(&self, path: &str) -> Result<File> {
+    fn open_file(&self, path: &str, open: fn(&Path) -> io::Result<File>) -> Result<File> {
         let began = Instant::now();
-        let file = system::open(&self.full(path))?;
+        let file = open(&self.full(path))?;
         lock(&self.pace).opened(began.elapsed());
         Ok(file)
     }
@@ -168,7 +168,7 @@ impl Route for Os {
 
     fn read(&self, call: &Arc<Call>, read: &Read) -> Result<(Buffer, Option<Stamp>)> {
         let began = Instant::now();
-        let file = self.open_file(&read.path)?;
+        let file = self.open_file(&read.path, system::open)?;
         let bytes = read_whole(call, &file, read)?;
         call.linger(file);
         lock(&self.pace).read(bytes.len() as u64, began, Instant::now());
@@ -176,7 +176,7 @@ impl Route for Os {
     }
 
     fn open(self: Arc<Self>, call: &Arc<Call>, path: &str) -> Result<Box<dyn Handle>> {
-        let file = Arc::new(self.open_file(path)?);
+        let file = Arc::new(self.open_file(path, system::open_for_ranges)?);
         call.linger(file.clone());
         Ok(Box::new(Opened { call: call.clone(), stamp: system::stamp(&file)?, file }))
     }
@@ -186,6 +186,9 @@ impl Route for Os {
         let began = Instant::now();
         let mut file = system::create(&first, put.replace.then_some(&target))?;
         lock(&self.pace).opened(began.elapsed());
+        if put.staging.is_some() {
+            lock(&self.pace).flushing();
+        }
         let result = fill(call, &mut file, put, source).and_then(|length| {
             drop(file);
             match put.staging {

@@ -6,6 +6,8 @@
 use std::time::{Duration, Instant};
 
 const MIN_WIDTH: usize = 4;
+/// The least once files are being flushed: even a fast disk commits many for the price of one.
+const FLUSHING_WIDTH: usize = 32;
 const MAX_WIDTH: usize = 512;
 /// The most that are tried before any read has shown what the link can carry.
 const FIRST_CEILING: usize = 128;
@@ -24,6 +26,7 @@ pub(super) struct Pace {
     recent: [Option<Duration>; RECENT],
     pub(super) quickest_open: Option<Duration>,
     quickest_read: Duration,
+    floor: usize,
     ceiling: usize,
     pub(super) limit: usize,
     /// The start of the present run of reads, its end so far, and its bytes.
@@ -38,6 +41,7 @@ impl Pace {
             recent: [None; RECENT],
             quickest_open: None,
             quickest_read: Duration::MAX,
+            floor: MIN_WIDTH,
             ceiling: FIRST_CEILING,
             limit: limit.clamp(1, MAX_WIDTH),
             run: None,
@@ -48,7 +52,7 @@ impl Pace {
     pub(super) fn width(&self) -> usize {
         let latency = self.recent.iter().flatten().min().copied().unwrap_or_default();
         let worthwhile = latency.div_duration_f64(LATENCY_PER_CALL) as usize;
-        worthwhile.min(self.ceiling).max(MIN_WIDTH).min(self.limit)
+        worthwhile.min(self.ceiling).max(self.floor).min(self.limit)
     }
 
     /// Records how long a file or folder took to open.
@@ -56,6 +60,11 @@ impl Pace {
         self.recent.rotate_right(1);
         self.recent[0] = Some(took);
         self.quickest_open = Some(self.quickest_open.map_or(took, |least| least.min(took)));
+    }
+
+    /// Records that a file is about to be written and flushed.
+    pub(super) fn flushing(&mut self) {
+        self.floor = FLUSHING_WIDTH;
     }
 
     /// Records the opening and reading of a whole file.
@@ -91,6 +100,8 @@ mod tests {
         pace.opened(Duration::from_micros(30));
         pace.opened(Duration::from_millis(80));
         assert_eq!(pace.width(), MIN_WIDTH);
+        pace.flushing();
+        assert_eq!(pace.width(), FLUSHING_WIDTH);
     }
 
     #[test]

@@ -47,6 +47,14 @@ pub(super) fn open(path: &Path) -> io::Result<File> {
     File::options().read(true).custom_flags(OFlags::NONBLOCK.bits() as i32).open(path)
 }
 
+/// Opens with no reading ahead, which would fetch the bytes that the ranges leave out.
+pub(super) fn open_for_ranges(path: &Path) -> io::Result<File> {
+    let file = open(path)?;
+    #[cfg(target_os = "linux")]
+    let _ = rustix::fs::fadvise(&file, 0, None, rustix::fs::Advice::Random);
+    Ok(file)
+}
+
 /// Reads up to `count` bytes at `offset` into the spare capacity of `bytes`, in one call.
 pub(super) fn append(
     file: &File,

@@ -20,9 +20,10 @@ use windows_sys::Win32::{
     Security::{DACL_SECURITY_INFORMATION, GetFileSecurityW, SECURITY_ATTRIBUTES},
     Storage::FileSystem::{
         CREATE_NEW, CreateFileW, FILE_ATTRIBUTE_NORMAL, FILE_BASIC_INFO,
-        FILE_FLAG_BACKUP_SEMANTICS, FILE_SHARE_DELETE, FILE_SHARE_READ, FILE_SHARE_WRITE,
-        FILE_STANDARD_INFO, FileBasicInfo, FileFullDirectoryInfo, FileIdBothDirectoryInfo,
-        FileStandardInfo, GetFileInformationByHandleEx, MOVEFILE_REPLACE_EXISTING, MoveFileExW,
+        FILE_FLAG_BACKUP_SEMANTICS, FILE_FLAG_RANDOM_ACCESS, FILE_SHARE_DELETE, FILE_SHARE_READ,
+        FILE_SHARE_WRITE, FILE_STANDARD_INFO, FileBasicInfo, FileFullDirectoryInfo,
+        FileIdBothDirectoryInfo, FileStandardInfo, GetFileInformationByHandleEx,
+        MOVEFILE_REPLACE_EXISTING, MoveFileExW,
     },
 };
 
@@ -123,7 +124,22 @@ fn succeeded(result: i32) -> io::Result<()> {
 
 /// Opens for reading, and lets others write, rename and delete meanwhile.
 pub(super) fn open(path: &Path) -> io::Result<File> {
-    File::options().read(true).share_mode(SHARE_ALL).open(path)
+    open_with(path, 0)
+}
+
+/// Opens with no reading ahead, which would fetch the bytes that the ranges leave out.
+pub(super) fn open_for_ranges(path: &Path) -> io::Result<File> {
+    open_with(path, FILE_FLAG_RANDOM_ACCESS)
+}
+
+fn open_with(path: &Path, flags: u32) -> io::Result<File> {
+    match File::options().read(true).share_mode(SHARE_ALL).custom_flags(flags).open(path) {
+        // That is how Windows refuses to open a folder as a file.
+        Err(error) if error.kind() == io::ErrorKind::PermissionDenied && path.is_dir() => {
+            Err(io::ErrorKind::IsADirectory.into())
+        }
+        result => result,
+    }
 }
 
 /// Reads up to `count` bytes at `offset` on to the end of `bytes`, in one call.

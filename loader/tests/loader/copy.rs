@@ -27,14 +27,14 @@ fn a_copy_is_exact_keeps_times_and_can_be_repeated() {
     let mut files = awkward_files();
     files.insert("streamed".into(), noise(9, (12 << 20) + 5));
     let (source, target) = (folder_with(&files), tempfile::tempdir().unwrap());
-    std::fs::create_dir(source.path().join("Empty")).unwrap();
+    std::fs::create_dir(source.path().join("Nothing yet")).unwrap();
     let (from, to) = (on_disk(source.path()), on_disk(&target.path().join("new/set")));
     let mut last = None;
     let report = copy::folder(&from, &to, |p| last = Some((p.files_done, p.bytes_done))).unwrap();
     assert!(report.is_complete());
     assert_eq!(last, Some((files.len(), files.values().map(|bytes| bytes.len() as u64).sum())));
     assert_same(&load(&to), &files);
-    assert!(to.list_now("Empty").is_ok());
+    assert!(to.list_now("Nothing yet").is_ok());
     let second =
         |side: &Loader| side.list_now("A/B").unwrap().entries[0].stamp.modified / 1_000_000_000;
     assert_eq!(second(&to), second(&from));

@@ -115,6 +115,21 @@ fn closing_answers_every_request_while_the_server_answers_none() {
 }
 
 #[test]
+fn closing_can_wait_for_a_file_that_is_still_in_use() {
+    let (_, loader) = share(&files(1, 1, 0), |_| ());
+    let ((started, has_started), (release, released)) = (channel(), channel::<()>());
+    let steps = move |_: &mut briefcase_loader::OpenFile<'_>| {
+        let _ = (started.send(()), released.recv());
+        Ok(())
+    };
+    loader.read_with("0000.bin", steps, drop);
+    has_started.recv_timeout(PATIENCE).unwrap();
+    assert!(!loader.close_and_wait(Duration::ZERO));
+    drop(release);
+    assert!(loader.close_and_wait(PATIENCE));
+}
+
+#[test]
 fn a_callback_that_panics_costs_nothing_else() {
     let (_, loader) = share(&files(1, 1, 0), |options| options.parallel_reads = Some(1));
     loader.read("0000.bin", |_| panic!("in the caller's code"));

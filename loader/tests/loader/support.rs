@@ -172,6 +172,10 @@ pub fn check_writes(loader: &Loader) {
     assert_eq!(failure(rename("a/empty", "c/replaced")), ErrorKind::AlreadyExists);
     rename("a/empty", "c/Empty").unwrap();
     rename("c/Empty", "c/EMPTY").unwrap();
+    // Wine 8 reports success and keeps the old case.
+    if cfg!(windows) && std::env::var_os("WINEPREFIX").is_some() {
+        rename("c/EMPTY", "c/between").and_then(|()| rename("c/between", "c/EMPTY")).unwrap();
+    }
     for _ in 0..2 {
         wait(|done| loader.make_folder("d/e", done)).unwrap();
     }

@@ -7,7 +7,7 @@ use windows_sys::Win32::{
     Security::{
         Authentication::Identity::{
             AcquireCredentialsHandleW, DeleteSecurityContext, FreeContextBuffer,
-            FreeCredentialsHandle, ISC_REQ_ALLOCATE_MEMORY, ISC_REQ_INTEGRITY, ISC_REQ_MUTUAL_AUTH,
+            FreeCredentialsHandle, ISC_REQ_INTEGRITY, ISC_REQ_MUTUAL_AUTH,
             InitializeSecurityContextW, QueryContextAttributesW, SECBUFFER_TOKEN,
             SECBUFFER_VERSION, SECPKG_ATTR_SESSION_KEY, SECPKG_CRED_OUTBOUND, SECURITY_NATIVE_DREP,
             SecBuffer, SecBufferDesc, SecPkgContext_SessionKey,
@@ -20,7 +20,9 @@ use super::Provider;
 use crate::{Error, ErrorKind, Result};
 
 /// The user's credentials are not delegated: the server can act only on its own files.
-const REQUIREMENTS: u32 = ISC_REQ_ALLOCATE_MEMORY | ISC_REQ_INTEGRITY | ISC_REQ_MUTUAL_AUTH;
+const REQUIREMENTS: u32 = ISC_REQ_INTEGRITY | ISC_REQ_MUTUAL_AUTH;
+/// The longest token that Windows makes, and that a sign-in request can carry.
+const MAX_TOKEN: usize = u16::MAX as usize;
 const NO_HANDLE: SecHandle = SecHandle { dwLower: 0, dwUpper: 0 };
 
 pub(super) struct Negotiate {
@@ -89,14 +91,14 @@ impl Provider for Negotiate {
             pvBuffer: bytes.cast(),
         };
         let list = |one| SecBufferDesc { ulVersion: SECBUFFER_VERSION, cBuffers: 1, pBuffers: one };
-        let mut token = token.to_vec();
+        let (mut token, mut answer) = (token.to_vec(), vec![0; MAX_TOKEN]);
         let (mut input, mut output) =
-            (buffer(token.as_mut_ptr(), token.len()), buffer(null_mut(), 0));
+            (buffer(token.as_mut_ptr(), token.len()), buffer(answer.as_mut_ptr(), MAX_TOKEN));
         let (inputs, mut outputs) = (list(&raw mut input), list(&raw mut output));
         let mut context = self.context.unwrap_or(NO_HANDLE);
-        // SAFETY: every pointer is to a live local or field, and SSPI allocates the output.
-        let (status, answer) = unsafe {
-            let status = InitializeSecurityContextW(
+        // SAFETY: every pointer is to a live local or field, and each buffer has its stated size.
+        let status = unsafe {
+            InitializeSecurityContextW(
                 &self.credentials,
                 self.context.as_ref().map_or(null(), std::ptr::from_ref),
                 self.service.as_ptr(),
@@ -109,12 +111,12 @@ impl Provider for Negotiate {
                 &mut outputs,
                 &mut 0,
                 &mut 0,
-            );
-            (status, take(output.pvBuffer.cast(), output.cbBuffer))
+            )
         };
         if !matches!(status, SEC_E_OK | SEC_I_CONTINUE_NEEDED) {
             return Err(failed(status));
         }
+        answer.truncate(output.cbBuffer as usize);
         (self.context, self.complete) = (Some(context), status == SEC_E_OK);
         self.is_ntlm |= answer.windows(8).any(|bytes| bytes == b"NTLMSSP\0");
         Ok(answer)
