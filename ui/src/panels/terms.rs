@@ -124,7 +124,7 @@ impl Terms {
             terms.sort();
             // "Has the meaning given in clause 4" says nothing beside that meaning.
             terms.dedup_by(|(term, is_pointer, _), (earlier, ..)| *is_pointer && term == earlier);
-            let id = |(.., index)| DefinitionId { path: source.path().clone(), index };
+            let id = |(_, _, index)| DefinitionId { path: source.path().clone(), index };
             self.rows.extend(terms.into_iter().map(id));
         }
         self.key = key;
