@@ -1,9 +1,9 @@
 //! Finds the nearest document on a topic, and remembers who asked.
 //!
 //! A document is offered under its topics in every folder above it. A search goes outwards from
-//! the asker's folder and watches each place that it looks in. A new offer wakes the watchers of
-//! a place only if it becomes the best version of its document there. So a thousand copies of one
-//! schedule cost each asker no more than one does.
+//! the asker's folder and watches each place that it looks in. Copies that no search can tell
+//! apart count as one, so a newer copy wakes only those whose answer it replaces: a thousand
+//! copies of one schedule cost each asker no more than one does.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
@@ -16,7 +16,7 @@ use super::{Id, Sheet};
 use crate::text::key::Key;
 
 /// How many different documents one place shows.
-const MOST_FAMILIES: usize = 16;
+const MOST_SHOWN: usize = 48;
 
 /// A topic within a folder.
 type Place = u64;
@@ -35,11 +35,20 @@ fn place(topic: Key, folder: Key) -> Place {
     topic.with(folder.0.rotate_left(32)).0
 }
 
+/// What a search made of a place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Outcome {
+    /// It took a document there, so a better copy matters.
+    Took,
+    /// It passed on, so only a different document matters.
+    Passed,
+}
+
 #[derive(Debug, Default)]
 pub(super) struct Index {
-    /// By place, family and rank.
+    /// By place, likeness and rank.
     offers: BTreeMap<(Place, Key, Rank), Arc<Sheet>>,
-    watchers: BTreeSet<(Place, Id)>,
+    watchers: BTreeSet<(Place, Outcome, Id)>,
     /// Those whose searches may now end differently.
     pub woken: BTreeSet<Id>,
 }
@@ -47,72 +56,62 @@ pub(super) struct Index {
 impl Index {
     pub fn offer(&mut self, topic: Key, sheet: &Arc<Sheet>) {
         for place in sheet.folders().map(|folder| place(topic, folder)) {
-            self.offers.insert((place, sheet.family, rank(sheet)), sheet.clone());
-            self.wake_if_shown(place, sheet);
+            self.offers.insert((place, sheet.likeness, rank(sheet)), sheet.clone());
+            self.wake_for(place, sheet);
         }
     }
 
     pub fn withdraw(&mut self, topic: Key, sheet: &Arc<Sheet>) {
         for place in sheet.folders().map(|folder| place(topic, folder)) {
-            self.wake_if_shown(place, sheet);
-            self.offers.remove(&(place, sheet.family, rank(sheet)));
+            self.wake_for(place, sheet);
+            self.offers.remove(&(place, sheet.likeness, rank(sheet)));
         }
     }
 
-    /// The best version of each document in a place.
+    /// The documents of a place, from those with this likeness on.
+    fn from(&self, place: Place, likeness: Key) -> impl Iterator<Item = &Arc<Sheet>> {
+        let offers = self.offers.range((place, likeness, FIRST.clone())..);
+        offers.take_while(move |((found, ..), _)| *found == place).map(|(_, sheet)| sheet)
+    }
+
+    /// The best copy of each document in a place.
     fn shown(&self, place: Place) -> impl Iterator<Item = &Arc<Sheet>> {
-        let from = move |family: u64| {
-            let first = self.offers.range((place, Key(family), FIRST.clone())..).next();
-            first.filter(|((found, ..), _)| *found == place).map(|(_, sheet)| sheet)
+        let next = move |sheet: &&Arc<Sheet>| {
+            self.from(place, Key(sheet.likeness.0.checked_add(1)?)).next()
         };
-        std::iter::successors(from(0), move |sheet| from(sheet.family.0.checked_add(1)?))
-            .take(MOST_FAMILIES)
+        std::iter::successors(self.from(place, Key(0)).next(), next).take(MOST_SHOWN)
     }
 
-    fn wake_if_shown(&mut self, place: Place, sheet: &Arc<Sheet>) {
-        let is_watched = self.watchers.range((place, 0)..=(place, Id::MAX)).next().is_some();
-        if is_watched && self.shown(place).any(|shown| Arc::ptr_eq(shown, sheet)) {
-            self.wake(place);
+    /// Wakes those to whom it matters whether `sheet` is in the place.
+    fn wake_for(&mut self, place: Place, sheet: &Arc<Sheet>) {
+        let mut watchers =
+            self.watchers.range((place, Outcome::Took, 0)..=(place, Outcome::Passed, Id::MAX));
+        if watchers.next().is_some() && self.shown(place).any(|shown| Arc::ptr_eq(shown, sheet)) {
+            let has_copy = self
+                .from(place, sheet.likeness)
+                .nth(1)
+                .is_some_and(|next| next.likeness == sheet.likeness);
+            self.wake(place, if has_copy { Outcome::Took } else { Outcome::Passed });
         }
     }
 
-    fn wake(&mut self, place: Place) {
-        let watchers = self.watchers.extract_if((place, 0)..=(place, Id::MAX), |_| true);
-        self.woken.extend(watchers.map(|(_, id)| id));
+    fn wake(&mut self, place: Place, up_to: Outcome) {
+        let watchers =
+            self.watchers.extract_if((place, Outcome::Took, 0)..=(place, up_to, Id::MAX), |_| true);
+        self.woken.extend(watchers.map(|(.., id)| id));
     }
 
-    /// Has `asker` woken by [`Index::announce`].
+    /// Has `asker` woken by [`Index::announce`], or by the first offer on the topic.
     pub fn watch(&mut self, topic: Key, asker: Id) {
-        self.watchers.insert((place(topic, Key::EMPTY), asker));
+        self.watchers.insert((place(topic, Key::EMPTY), Outcome::Passed, asker));
     }
 
     pub fn announce(&mut self, topic: Key) {
-        self.wake(place(topic, Key::EMPTY));
+        self.wake(place(topic, Key::EMPTY), Outcome::Passed);
     }
 
-    /// Shows `visit` the documents on a topic, a folder at a time from that of `from` outwards,
-    /// until it returns `true`.
-    pub fn search(
-        &mut self,
-        topic: Key,
-        from: &Sheet,
-        asker: Id,
-        mut visit: impl FnMut(&[Arc<Sheet>]) -> bool,
-    ) {
-        if self.shown(place(topic, Key::EMPTY)).next().is_none() {
-            return self.watch(topic, asker);
-        }
-        for place in from.folders().rev().map(|folder| place(topic, folder)) {
-            self.watchers.insert((place, asker));
-            let mut shown: Vec<_> = self.shown(place).cloned().collect();
-            shown.sort_by_cached_key(|sheet| rank(sheet));
-            if visit(&shown) {
-                return;
-            }
-        }
-    }
-
-    /// The document with the best score in the nearest folder where any has one.
+    /// The document with the best score in the nearest folder where any has one. Of its versions
+    /// that have a score, it is the shallowest and then the newest.
     pub fn nearest(
         &mut self,
         topic: Key,
@@ -120,13 +119,25 @@ impl Index {
         asker: Id,
         score: impl Fn(&Sheet) -> Option<usize>,
     ) -> Option<(usize, Arc<Sheet>)> {
-        let mut best = None;
-        self.search(topic, from, asker, |shown| {
-            let others = shown.iter().filter(|sheet| sheet.family != from.family);
-            let scored = others.filter_map(|sheet| Some((score(sheet)?, sheet.clone())));
-            best = scored.min_by_key(|&(score, _)| Reverse(score));
-            best.is_some()
-        });
-        best
+        if self.shown(place(topic, Key::EMPTY)).next().is_none() {
+            self.watch(topic, asker);
+            return None;
+        }
+        from.folders().rev().map(|folder| place(topic, folder)).find_map(|place| {
+            let others = self.shown(place).filter(|sheet| sheet.family != from.family);
+            let mut scored: Vec<_> =
+                others.filter_map(|sheet| Some((score(sheet)?, rank(sheet), sheet))).collect();
+            scored.sort_by(|a, b| (a.2.family, &a.1).cmp(&(b.2.family, &b.1)));
+            scored.dedup_by_key(|(.., sheet)| sheet.family);
+            let best =
+                scored.into_iter().min_by_key(|(score, rank, _)| (Reverse(*score), rank.clone()));
+            let best = best.map(|(score, _, sheet)| (score, sheet.clone()));
+            self.watchers.insert((
+                place,
+                if best.is_some() { Outcome::Took } else { Outcome::Passed },
+                asker,
+            ));
+            best
+        })
     }
 }

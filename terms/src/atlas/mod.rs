@@ -1,5 +1,6 @@
 //! Which document of a deal rests on which.
 
+mod amendments;
 mod index;
 mod resolve;
 mod sheet;
@@ -14,8 +15,9 @@ use briefcase_document::{DocPath, Document};
 use crate::imports::SharedLexicon;
 use crate::text::key::Key;
 use crate::{Annotations, Glossary, Survey};
+use amendments::Amendments;
 use index::Index;
-use resolve::{Resolver, amenders_of, choice_of};
+use resolve::{Resolver, choice_of};
 pub(crate) use sheet::Sheet;
 pub(crate) use ties::Ties;
 
@@ -33,8 +35,7 @@ pub struct Atlas {
     preferred: Vec<DocPath>,
     /// The chosen version of each family that has one.
     chosen: AHashMap<Key, Arc<Sheet>>,
-    /// What each amending document amends.
-    amended: AHashMap<DocPath, Vec<Arc<Sheet>>>,
+    amendments: Amendments,
     /// The documents whose latest annotations no task has been given for.
     stale: BTreeSet<Id>,
     revision: u64,
@@ -79,7 +80,7 @@ impl Atlas {
         for topic in resolve::topics(old.sheet()) {
             self.index.withdraw(topic, old.sheet());
         }
-        self.set_amended(old.sheet(), Vec::new());
+        self.amendments.set(&mut self.index, old.sheet(), Vec::new());
         self.stale.remove(&id);
         self.survey = None;
         self.choose_if_preferred(path);
@@ -173,11 +174,12 @@ impl Atlas {
             for (is_plain, id, old) in woken {
                 self.index.woken.remove(&id);
                 let Some(old) = old else { continue };
-                let (index, chosen, amended) = (&mut self.index, &self.chosen, &self.amended);
-                let ties = Resolver { index, chosen, amended, asker: id }.ties(old.sheet());
+                let (index, chosen, amendments) = (&mut self.index, &self.chosen, &self.amendments);
+                let ties = Resolver { index, chosen, amendments, asker: id }.ties(old.sheet());
                 self.resolutions += 1;
                 if !is_plain {
-                    self.set_amended(
+                    self.amendments.set(
+                        &mut self.index,
                         old.sheet(),
                         ties.sources().map(|(_, sheet)| sheet.clone()).collect(),
                     );
@@ -187,19 +189,6 @@ impl Atlas {
                     self.stale.insert(id);
                 }
             }
-        }
-    }
-
-    fn set_amended(&mut self, amender: &Arc<Sheet>, targets: Vec<Arc<Sheet>>) {
-        let old = self.amended.remove(&amender.path).unwrap_or_default();
-        let is_same =
-            old.len() == targets.len() && old.iter().zip(&targets).all(|(a, b)| a.is_version_of(b));
-        if !is_same {
-            old.iter().for_each(|target| self.index.withdraw(amenders_of(target.family), amender));
-            targets.iter().for_each(|target| self.index.offer(amenders_of(target.family), amender));
-        }
-        if !targets.is_empty() {
-            self.amended.insert(amender.path.clone(), targets);
         }
     }
 }

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use ahash::AHashMap;
-use briefcase_document::DocPath;
 
+use super::amendments::Amendments;
 use super::index::Index;
 use super::{Id, Sheet, Ties};
 use crate::cite::{Whose, Word};
@@ -20,11 +20,6 @@ const FEWEST_FOR_A_PARENT: usize = 3;
 const EXPORTERS: Key = Key(1);
 /// Agreements that a schedule may belong to.
 const PARENTS: Key = Key(2);
-
-/// The documents that amend those of a family.
-pub(super) fn amenders_of(family: Key) -> Key {
-    family.with(3)
-}
 
 /// The user's choice among the versions of a family.
 pub(super) fn choice_of(family: Key) -> Key {
@@ -54,8 +49,7 @@ pub(super) fn topics(sheet: &Sheet) -> Vec<Key> {
 pub(super) struct Resolver<'a> {
     pub index: &'a mut Index,
     pub chosen: &'a AHashMap<Key, Arc<Sheet>>,
-    /// What each amending document amends.
-    pub amended: &'a AHashMap<DocPath, Vec<Arc<Sheet>>>,
+    pub amendments: &'a Amendments,
     pub asker: Id,
 }
 
@@ -111,8 +105,12 @@ impl Resolver<'_> {
         // Whether `sheet` defines at least `fewest` of the loose phrases, and one in `share`.
         let covers = |sheet: &Sheet, fewest: usize, share: usize| {
             let covered = sheet.glossary.covers(glossary);
-            let is_enough = covered >= fewest.min(identity.loose.len()).max(1)
-                && covered * share >= identity.loose.len();
+            let fewest = if identity.kind == Kind::Schedule {
+                fewest.min(identity.loose.len())
+            } else {
+                fewest
+            };
+            let is_enough = covered >= fewest.max(1) && covered * share >= identity.loose.len();
             (is_enough && !sheet.glossary.identity.is_stranger_to(identity)).then_some(covered)
         };
         let mut found: Vec<(Tie, Arc<Sheet>)> = Vec::new();
@@ -126,7 +124,7 @@ impl Resolver<'_> {
                 Tie::Imports | Tie::Amends => true,
                 _ if identity.is_exporter => false,
                 _ if sheet.glossary.identity.is_exporter => covers(sheet, 1, 4).is_some(),
-                Tie::Names => covers(sheet, 2, 3).is_some(),
+                Tie::Names => covers(sheet, identity.loose.len().min(2), 3).is_some(),
                 Tie::Cites => {
                     identity.kind != Kind::Agreement
                         && sheet.glossary.identity.kind == Kind::Agreement
@@ -249,24 +247,8 @@ impl Resolver<'_> {
     }
 
     /// The nearest version of each document that amends `amended`, oldest first.
-    fn amenders(&mut self, own: &Sheet, amended: &Sheet) -> Vec<Arc<Sheet>> {
-        let mut found: Vec<Arc<Sheet>> = Vec::new();
-        let targets = self.amended;
-        self.index.search(amenders_of(amended.family), own, self.asker, |shown| {
-            for sheet in shown {
-                let amends = || {
-                    targets
-                        .get(&sheet.path)
-                        .into_iter()
-                        .flatten()
-                        .any(|target| target.is_version_of(amended))
-                };
-                if found.iter().all(|known| known.family != sheet.family) && amends() {
-                    found.push(sheet.clone());
-                }
-            }
-            false
-        });
+    fn amenders(&mut self, own: &Arc<Sheet>, amended: &Sheet) -> Vec<Arc<Sheet>> {
+        let found = self.amendments.of(self.index, amended, own, self.asker);
         let mut found: Vec<_> = found.into_iter().map(|sheet| self.chosen(sheet)).collect();
         found.sort_by_key(|sheet| {
             (sheet.glossary.identity.dates.first().map_or(u32::MAX, |date| date.0), sheet.modified)

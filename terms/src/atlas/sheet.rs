@@ -19,6 +19,8 @@ pub(crate) struct Sheet {
     pub title: Key,
     /// The same for all versions of a document: its title and first two parties.
     pub family: Key,
+    /// The same for copies that no search can tell apart.
+    pub likeness: Key,
 }
 
 impl Sheet {
@@ -30,7 +32,18 @@ impl Sheet {
         // One agreement may have many documents that are called no more than "Amendment".
         let date = identity.dates.first().filter(|_| identity.kind == Kind::Amendment);
         let family = title.with(parties).with(date.map_or(0, |date| date.0.into()));
-        Self { path, modified, document, glossary, title, family }
+        let dates = identity.dates.iter().map(|date| date.0.into());
+        let keys = identity
+            .parties
+            .iter()
+            .copied()
+            .chain(glossary.all.iter().filter(|d| d.is_exported()).map(|d| d.key));
+        let mut likeness = dates.chain(keys.map(|key| key.0)).fold(family, Key::with);
+        // Whose a plain `Schedule 2` is depends on where it lies.
+        if identity.label.is_some_and(|label| label.full == label.bare) {
+            likeness = likeness.with_text(path.folder());
+        }
+        Self { path, modified, document, glossary, title, family, likeness }
     }
 
     /// Whether its definition changes that of the document that it takes the term from. In an

@@ -1,12 +1,15 @@
 //! `clause 14.3` where there is none, and what Word prints for a lost cross-reference.
 
-use briefcase_document::{ClauseKind, Document, PartKind, Span};
+use ahash::AHashSet;
+use briefcase_document::{ClauseKind, Document, Format, PartKind, Span};
 
 use super::{Proof, is_in_brackets};
 use crate::cite::{Outline, Reference, Whose, Word, division_at};
 use crate::identity::{Kind, STATUTES};
-use crate::text::{self, List, list};
+use crate::text::{self, List, key::Key, list};
 
+/// This many sound references show which word a document cites its own clauses by.
+const HABIT: usize = 3;
 const WORD_ERRORS: [&str; 3] = [
     "Error! Reference source not found",
     "Error! Bookmark not defined",
@@ -35,17 +38,30 @@ pub(super) fn check(proof: &mut Proof<'_>) {
     }
     let outline = Outline::new(proof.document, proof.glossary.identity.label);
     let (mut broken, mut unchecked) = (Vec::new(), 0);
+    let cited = proof.annotations.links().iter().filter(|link| link.definition().is_none());
+    let keywords: Vec<_> = cited.map(|link| keyword(proof, link.span())).collect();
+    let habits: AHashSet<_> = keywords.iter().collect();
     for reference in open.into_iter().take(2 * super::MOST_FINDINGS) {
-        match judge(proof, &outline, reference) {
+        // A document that has sections cites a `Clause` of some other text.
+        let is_out_of_habit = reference.word == Word::Clause
+            && reference.whose == Whose::Unsaid
+            && keywords.len() >= HABIT
+            && habits.contains(&Key::of("section"))
+            && !habits.contains(&Key::of("clause"));
+        match judge(proof, &outline, reference).filter(|_| !is_out_of_habit) {
             Some(true) => broken.push(reference),
             Some(false) => {}
             None => unchecked += 1,
         }
     }
-    let sound = proof.annotations.links().iter().filter(|link| link.definition().is_none()).count();
-    if broken.len() > 4 && broken.len() > sound {
+
+    if broken.len() > 4 && broken.len() > keywords.len() {
         return proof.note("Not checked, because most references fit no clause: the numbers may have been lost in conversion.");
     }
+    // A schedule that is absent is one fault, however often it is named.
+    let mut absent = AHashSet::new();
+    broken
+        .retain(|r| r.word != Word::Division || absent.insert(r.divisions.first().map(|d| d.full)));
     for reference in broken {
         let words = proof.quote(reference.span);
         let message = match reference.whose {
@@ -59,6 +75,10 @@ pub(super) fn check(proof: &mut Proof<'_>) {
             "References that may lead into other documents were not checked ({unchecked})."
         ));
     }
+}
+
+fn keyword(proof: &Proof<'_>, reference: Span) -> Key {
+    Key::of(text::first_word(proof.document.slice(reference)).0)
 }
 
 /// Whether an unresolved reference is broken; nothing if that cannot be known.
@@ -120,8 +140,40 @@ fn judge(proof: &Proof<'_>, outline: &Outline<'_>, reference: &Reference) -> Opt
     let is_outsize = !outline.has(top)
         && (top.len() > 2 && top.starts_with(char::is_numeric)
             || may_be_statute && reference.number.contains('('));
+    let is_statutory = proof.document.slice(span).starts_with('§') && may_be_statute;
+    let mut lead_ins = paragraph
+        .clause()
+        .into_iter()
+        .flat_map(|clause| clause.ancestors())
+        .skip(1)
+        .take(2)
+        .filter_map(|outer| proof.document.paragraph(outer.paragraph_range().start));
+    let is_led_outside = lead_ins
+        .any(|p| p.text().ends_with(':') && text::has(text::tail(p.text(), 300), OTHER_TEXTS));
     let may_be_parents = kind == Kind::Schedule && reference.word != Word::Paragraph;
-    if !is_own && (sentence.iter().any(is_foreign) || is_outsize || may_be_parents) {
+    if !is_own
+        && (sentence.iter().any(is_foreign)
+            || is_outsize
+            || is_statutory
+            || is_led_outside
+            || may_be_parents)
+    {
+        return None;
+    }
+    // A clause with no items at all may have lost their labels in conversion.
+    if let Some((parent, _)) = reference.number.rsplit_once('(')
+        && let Some(goal) = outline.find(
+            &Reference { number: parent.trim().into(), ..reference.clone() },
+            Some(span.start),
+        )
+        && !matches!(
+            proof.document.format(),
+            Format::Docx | Format::Doc | Format::Odt | Format::Rtf
+        )
+        && !["(a)", "(i)", "(1)", "(A)"]
+            .iter()
+            .any(|label| proof.document.slice(goal.place(proof.document)).contains(label))
+    {
         return None;
     }
     Some(is_missing(proof.document, reference))

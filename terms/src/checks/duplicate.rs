@@ -48,10 +48,14 @@ fn is_excused(proof: &Proof<'_>, earlier: &Definition, later: &Definition) -> bo
         && paragraph(earlier).is_some_and(|p| p.cell().is_some() && p.clause().is_none());
     let is_together = paragraph(earlier).map(|p| p.index()) == paragraph(later).map(|p| p.index())
         && earlier.form == Form::Inline;
+    // A form may offer one clause in several versions.
+    let lead_in = |d: &Definition| text::before(proof.text, d.span.start, 48);
+    let is_alternative = later.form == Form::Inline && lead_in(earlier) == lead_in(later);
     let is_optional = |d: &Definition| super::is_in_brackets(proof.text, d.span.start);
     earlier.form != later.form && (points(earlier) || points(later))
         || is_on_cover
         || is_together
+        || is_alternative
         || is_optional(earlier) && is_optional(later)
 }
 

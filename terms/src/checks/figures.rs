@@ -60,7 +60,7 @@ fn figure(text: &str) -> Option<u64> {
     whole.replace(',', "").parse().ok().filter(|_| is_grouped)
 }
 
-fn value(word: &str) -> Option<u64> {
+pub(super) fn value(word: &str) -> Option<u64> {
     let place = |list: List| {
         list.iter().position(|listed| listed.eq_ignore_ascii_case(word)).map(|at| at as u64)
     };

@@ -9,9 +9,12 @@ use crate::definition::Form;
 use crate::lexicon::{Case, Lexicon};
 use crate::text::{self, List, key::Key, list};
 
-/// Words after which a phrase is meant in its ordinary sense.
-const GENERIC: List = list! {
-    "other" "own" "similar" "separate" "new" "another" "third party" "party's" "party’s" "or" "and"
+/// Words after which a phrase names something known. After an adjective, `a` or a comma it is
+/// more often meant in its ordinary sense.
+const DEFINITE: List = list! {
+    "the" "any" "all" "each" "every" "its" "their" "such" "next" "of" "to" "in" "on" "for" "with"
+    "from" "by" "under" "disclose" "use" "keep" "protect" "return" "hold" "provide" "deliver" "pay"
+    "process" "receive" ")"
 };
 
 /// Single words have ordinary senses too, so only phrases are checked.
@@ -21,6 +24,19 @@ fn is_distinctive(definition: &Definition) -> bool {
         && Case::of(definition.term()) == Case::Title
         && definition.form != Form::Label
         && definition.is_exported()
+}
+
+/// A `business day` that is counted is always the defined one.
+fn is_counted(definition: &Definition) -> bool {
+    text::trail(definition.term(), list! { "day" "days" }).is_some()
+}
+
+/// Whether `before` ends with what is likely to be a verb.
+fn ends_with_verb(before: &str) -> bool {
+    let (earlier, word) = text::last_word(before);
+    !word.is_empty()
+        && text::trail(earlier, list! { "shall" "will" "must" "may" "not" "to" }).is_some()
+        && !text::is_in(word, list! { "a" "an" "other" "no" })
 }
 
 pub(super) fn check(proof: &mut Proof<'_>) {
@@ -66,7 +82,8 @@ pub(super) fn check(proof: &mut Proof<'_>) {
         // A phrase that is as often in lower case as not is meant that way.
         let (slips, uses) =
             (slips[&definition.key], capitalised.get(&definition.key).copied().unwrap_or(0));
-        if slips == 1 || slips < uses {
+        let is_own = proof.glossary.with_key(definition.key).next().is_some();
+        if slips == 1 && is_own || slips * 2 <= uses || uses > 0 && is_counted(definition) {
             let message = format!(
                 "“{}” is in lower case, but “{}” is a defined term.",
                 proof.quote(span),
@@ -92,10 +109,29 @@ fn is_slip(proof: &Proof<'_>, span: Span, definition: &Definition) -> bool {
     // In `Supplier data`, the first word is a term in its own right.
     let is_other_phrase =
         !proof.links(span).is_empty() || text::after(proof.text, span.end, 1) == "-";
+    let after = text::after(proof.text, span.end, 60);
+    let is_counted = is_counted(definition);
+    // `the effective date of any notice` and `the purchase price ("Price")` describe; they do not refer.
+    let describes =
+        text::lead(after, list! { "of" "(\"" "(“" "(the" "for which" "equal" }).is_some();
+    let is_definite = is_counted
+        || (text::trail(before, DEFINITE).is_some() || ends_with_verb(before)) && !describes;
+    let near = Span::new(span.start.saturating_sub(20), span.end + 30);
+    let is_contrasted = proof
+        .links(near)
+        .iter()
+        .any(|link| Key::of(proof.document.slice(link.span())) == definition.key);
+    // Other definitions explain their terms in ordinary words.
+    let all = proof.glossary.definitions();
+    let earlier = all[..all.partition_point(|d| d.span.start < span.start)].iter().rev().take(4);
+    let is_in_entry =
+        !is_counted && earlier.filter(|d| d.is_listed).any(|d| d.meaning.contains(span.start));
     !proof.glossary.with_key(definition.key).take(16).any(defines_it)
         && !is_reworded
         && !is_other_phrase
-        && text::trail(before, GENERIC).is_none()
+        && is_definite
+        && !is_contrasted
+        && !is_in_entry
         && !before.ends_with(text::QUOTES)
         && !is_in_brackets(proof.text, span.start)
 }

@@ -153,6 +153,14 @@ impl<'a> Proof<'a> {
         text::tidy(shown) + if shown.len() < words.len() { "…" } else { "" }
     }
 
+    /// Whether its definitions are a glossary in capitals, whose words the text writes as it likes.
+    fn is_loosely_drafted(&self) -> bool {
+        let headwords =
+            || self.glossary.all.iter().filter(|d| d.is_listed && text::is_capitals(d.term()));
+        let idle = headwords().filter(|definition| definition.uses == 0).count();
+        idle >= 5 && idle * 2 > headwords().count()
+    }
+
     /// Whether some of the file could not be read, so that what is missing proves nothing.
     fn is_incomplete(&mut self) -> bool {
         let is_incomplete = self.document.warnings().len() > 0;

@@ -70,7 +70,9 @@ pub(super) fn check(proof: &mut Proof<'_>) {
             previous.paragraph.cell() != number.paragraph.cell() && !number.prefix.contains('.');
         let (typed, earlier) =
             (number.paragraph.number().trim(), previous.paragraph.number().trim());
-        let is_same_text = previous.paragraph.body() == number.paragraph.body();
+        let is_same_text = text::head(previous.paragraph.body(), 60)
+            == text::head(number.paragraph.body(), 60)
+            && number.paragraph.body().len() > 60;
         let starts_again = from <= 1
             && !number.prefix.contains('.')
             && !(number.last.starts_with(char::is_numeric)

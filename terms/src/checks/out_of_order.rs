@@ -3,7 +3,7 @@
 use super::Proof;
 use crate::Definition;
 use crate::definition::Form;
-use crate::text::key::stem;
+use crate::text::{self, key::stem};
 
 /// A shorter list may be alphabetical by chance.
 const FEWEST: usize = 5;
@@ -52,11 +52,15 @@ pub(super) fn check(proof: &mut Proof<'_>) {
             let previous =
                 at.checked_sub(1).map(|at| kept[at]).filter(|&previous| is_before(index, previous));
             let next = kept.get(at).copied().filter(|&next| is_before(next, index));
-            let Some((side, other)) =
-                previous.map(|other| ("before", other)).or(next.map(|other| ("after", other)))
-            else {
+            let Some(other) = previous.or(next) else {
                 continue;
             };
+            if counts_up(entry.term(), list[other].term()) {
+                continue;
+            }
+            let place = kept.partition_point(|&other| spelled[other][0] <= spelled[index][0]);
+            let (side, other) =
+                place.checked_sub(1).map_or(("before", kept[0]), |at| ("after", kept[at]));
             let message = format!(
                 "“{}” is out of alphabetical order: it belongs {side} “{}”.",
                 entry.term(),
@@ -65,6 +69,20 @@ pub(super) fn check(proof: &mut Proof<'_>) {
             proof.report_definition(entry, message);
         }
     }
+}
+
+/// Whether the terms first differ in a number, as `Tier Two` and `Tier Three` do.
+fn counts_up(a: &str, b: &str) -> bool {
+    const ORDINALS: text::List = text::list! { "first" "second" "third" "fourth" "fifth" };
+    let is_number = |word: &str| {
+        word.starts_with(char::is_numeric)
+            || super::figures::value(word).is_some()
+            || text::is_in(word, ORDINALS)
+    };
+    a.split(' ')
+        .zip(b.split(' '))
+        .find(|(a, b)| a != b)
+        .is_some_and(|(a, b)| is_number(a) && is_number(b))
 }
 
 /// The indices of the most terms that are in order among themselves.

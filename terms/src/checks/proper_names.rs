@@ -25,7 +25,7 @@ const ENDINGS: List = list! {
     "government" "state" "union" "exchange" "bank" "board" "company" "co" "group" "partners"
     "holdings" "party" "parties" "dollars" "sterling" "euro" "euros" "time" "guidelines" "guide"
     "handbook" "manual" "incorporation" "bylaws" "god" "standard" "standards" "scheme" "centre"
-    "center"
+    "center" "playbook" "framework"
 };
 
 /// Whether the capitalised words `run`, with `after` behind them, are a name.
@@ -34,6 +34,7 @@ pub(super) fn is_name(run: &str, after: &str) -> bool {
     let next = after.trim_start_matches([' ', ',']);
     has(NAMING)
         || has(MONTHS)
+        || run.ends_with("Authority") && run.split(' ').count() > 2
         || has(STATUTES)
         || has(COMPANIES)
         || text::is_in(text::last_word(run).1, ENDINGS)

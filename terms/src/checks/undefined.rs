@@ -10,6 +10,13 @@ use crate::text::key::{Key, Tokens};
 use crate::text::phrases::{self, DETERMINERS};
 use crate::text::{self, list};
 
+/// Nouns that follow a proper name, as in `the Falcon project`.
+const NAMED_THINGS: text::List = list! {
+    "project" "logo" "website" "site" "brand" "mark" "guide" "scheme" "regime" "catalogue" "catalog"
+    "certification" "platform" "portal" "programme" "program" "framework" "method" "methodology"
+    "meeting" "team" "division" "facility" "plant" "product" "software" "tab" "page" "button"
+};
+
 /// What is known of one phrase.
 struct Suspect {
     first: Span,
@@ -31,7 +38,13 @@ pub(super) fn check(proof: &mut Proof<'_>) {
         let is_prose = paragraph.layout().role == Role::Text && !text::is_title(paragraph.body());
         for (previous, run) in phrases::runs(paragraph.body()).filter(|_| is_prose) {
             let span = proof.span_of(run);
-            if !text::is_in(previous, DETERMINERS) || is_explained(proof, span) {
+            let lead_in = text::up_to(paragraph.body(), run);
+            let is_in_caption = lead_in.len() < 60
+                && lead_in.split(' ').count() > 1
+                && text::is_title(lead_in)
+                && (text::lead(lead_in, &["no"]).is_some() || lead_in.contains(" of "))
+                && !lead_in.contains(['.', ':']);
+            if !text::is_in(previous, DETERMINERS) || is_in_caption || is_explained(proof, span) {
                 continue;
             }
             let suspect = suspects.entry(Key::of(run)).or_insert(Suspect {
@@ -54,7 +67,9 @@ pub(super) fn check(proof: &mut Proof<'_>) {
         let words = proof.quote(first);
         let is_title = identity.title == Some(key) || identity.short_names.contains(&key);
         // One capital may be a slip of the finger, and one mention of a document is just its name.
-        let needs_repeating = !words.contains([' ', '-']) || text::trail(&words, NOUNS).is_some();
+        let needs_repeating = !words.contains([' ', '-'])
+            || text::trail(&words, NOUNS).is_some()
+            || text::is_capitals(text::first_word(&words).0);
         if !is_title
             && (count > 1 || !needs_repeating)
             && proof.glossary.with_key(key).next().is_none()
@@ -91,6 +106,9 @@ fn reason_to_stay_quiet(proof: &Proof<'_>) -> Option<String> {
             "terms may come from the documents that these definitions serve".to_owned()
         }
         None if has_sources => return None,
+        None if proof.is_loosely_drafted() => {
+            "the document does not write its terms with capitals".to_owned()
+        }
         None if glossary.identity.kind != Kind::Agreement => {
             "terms may come from a main agreement that is not in the folder".to_owned()
         }
@@ -102,18 +120,14 @@ fn reason_to_stay_quiet(proof: &Proof<'_>) -> Option<String> {
 /// A heading or label that has the phrase for its name explains it well enough.
 fn add_captions(paragraph: Paragraph<'_>, captions: &mut AHashSet<Key>) {
     let body = text::head(paragraph.body(), 100);
-    let caption = body
-        .rsplit('}')
-        .next()
-        .unwrap_or(body)
-        .split(['.', ':', '(', '\t'])
-        .next()
-        .unwrap_or_default()
-        .trim();
-    let is_division = crate::cite::division_at(caption)
-        .map(|(_, rest)| rest.trim_start_matches([' ', '-', '–', '—']));
+    // A template's field may stand before the label.
+    let body =
+        body.strip_prefix('{').and_then(|rest| rest.split_once('}')).map_or(body, |(_, rest)| rest);
+    let body = crate::cite::division_at(body)
+        .map_or(body, |(_, rest)| rest.trim_start_matches(|c: char| !c.is_alphanumeric()));
+    let caption = body.split(['.', ':', '(', '\t']).next().unwrap_or_default().trim();
     if text::is_title(caption) && (paragraph.number().is_empty() || caption.contains(' ')) {
-        captions.insert(Key::of(is_division.unwrap_or(caption)));
+        captions.insert(Key::of(caption));
     }
 }
 
@@ -132,10 +146,29 @@ fn is_explained(proof: &Proof<'_>, span: Span) -> bool {
     let goes_on =
         text::lead(after, list! { "of" "for" "and" "&" "/" "of the" "on" }).is_some_and(|rest| {
             let rest = text::skip(rest, &["the"]);
-            text::is_capitalised(rest) && proof.links(proof.span_of(text::head(rest, 1))).is_empty()
+            let name = phrases::run_from(rest, &[]);
+            !name.is_empty()
+                && proof
+                    .links(proof.span_of(name))
+                    .iter()
+                    .all(|link| (link.span().len() as usize) < name.len())
         });
+    let before = text::before(proof.text, span.start, 24);
+    let is_quoted = after.starts_with(['"', '”']);
+    // `"NDA" means a New Drug Application` spells an abbreviation out.
+    let is_spelled_out = text::trail(before, list! { "means a" "means an" }).is_some();
+    let is_adjective = text::last_word(run).1.starts_with(char::is_lowercase)
+        || text::lead(after, NAMED_THINGS).is_some();
+    let names_a_law = after.trim_start().strip_prefix('(').is_some_and(|rest| {
+        text::has(text::after(proof.text, proof.span_of(rest).start, 60), &["act"])
+    }) && !after.contains(['"', '“']);
     ends_in_term
         || goes_on
+        || is_quoted
+        || is_spelled_out
+        || is_adjective
+        || names_a_law
+        || after.contains("http")
         || text::is_capitals(text::last_word(run).1.trim_end_matches('s'))
         || after.trim_start().starts_with(char::is_numeric)
         || run.contains(char::is_numeric)

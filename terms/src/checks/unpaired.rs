@@ -84,7 +84,11 @@ fn opens(text: &str, mark: Span, is_open_here: bool) -> Option<bool> {
                 || roman(word).is_some()
                 || word.len() == 2 && word.parse::<u8>().is_ok())
                 && (earlier.is_empty() || earlier.ends_with([' ', '\t', '.']));
-            (is_open_here || !is_label).then_some(false)
+            // A column of brackets ties a signature to its name.
+            let is_brace = before.trim().is_empty()
+                || before.ends_with(['\t', ' '])
+                    && (after.is_empty() || before.ends_with("  ") || before.ends_with('\t'));
+            (is_open_here || !is_label && !is_brace).then_some(false)
         }
         // Inches and seconds.
         _ if !is_open_here && before.ends_with(char::is_numeric) => None,

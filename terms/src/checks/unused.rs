@@ -4,6 +4,7 @@ use ahash::AHashSet;
 
 use super::Proof;
 use crate::definition::Form;
+use crate::identity::Kind;
 use crate::lexicon::{Case, Lexicon};
 use crate::text::key::Key;
 use crate::{Definition, uses};
@@ -20,6 +21,10 @@ pub(super) fn check(proof: &mut Proof<'_>) {
     {
         return proof.note("Not checked, because these definitions serve documents that are not all in the folder.");
     }
+    if proof.is_loosely_drafted() {
+        return proof
+            .note("Not checked, because the document does not write its terms with capitals.");
+    }
     let used = used_keys(proof);
     let is_used = |definition: &Definition| {
         used.contains(&definition.key)
@@ -35,7 +40,8 @@ pub(super) fn check(proof: &mut Proof<'_>) {
         let definition = &names[0];
         let is_plain = matches!(definition.form, Form::Entry | Form::Inline)
             && Case::of(definition.term()) != Case::Lower;
-        let is_for_another = proof.annotations.sheet().changes(definition);
+        let is_for_another = proof.annotations.sheet().changes(definition)
+            || glossary.identity.kind == Kind::Amendment && is_quoted(proof, definition);
         if is_plain
             && !is_for_another
             && !names.iter().any(is_used)
@@ -47,6 +53,14 @@ pub(super) fn check(proof: &mut Proof<'_>) {
             );
         }
     }
+}
+
+/// Whether it stands in wording that is quoted from, or for, another document.
+fn is_quoted(proof: &Proof<'_>, definition: &Definition) -> bool {
+    proof
+        .document
+        .paragraph_at(definition.span.start)
+        .is_some_and(|p| p.text().starts_with(['"', '“']))
 }
 
 /// The terms that occur outside their own entries, in scope or not.

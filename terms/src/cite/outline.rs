@@ -93,7 +93,15 @@ impl<'a> Outline<'a> {
             if let Some(goal) = self.best(number_key(number), reference.word, from, fits) {
                 return Some(goal);
             }
-            number = &number[..number.rfind(['(', '.'])?];
+            let Some(end) = number.rfind(['(', '.']) else {
+                // An article whose heading has no number that was recognised starts at its first section.
+                let first = number_key(&[number, ".1"].concat());
+                let is_inside = |clause: Clause<'_>| self.is_inside(clause, &reference.divisions);
+                return self
+                    .best(first, reference.word, from, is_inside)
+                    .filter(|_| lost.is_empty());
+            };
+            number = &number[..end];
         }
     }
 

@@ -7,7 +7,7 @@ const ARTICLES: List = list! { "the" "a" "an" "this" "these" "its" };
 /// Words that give a name.
 const NAMING: List = list! {
     "called" "hereinafter" "hereafter" "herein" "collectively" "together" "individually" "each"
-    "jointly" "severally" "termed" "designated" "known as" "designated as" "being" "singly"
+    "jointly" "severally" "termed" "designated" "known as" "designated as" "each being" "together being" "singly"
 };
 const NAMING_AS: List = list! { "referred" "refer" "known" "defined" "hereinafter" "collectively" "individually" "together" };
 
@@ -37,8 +37,9 @@ pub(super) fn judge<'a>(site: &Site<'a>) -> Option<Verdict<'a>> {
         };
     };
     let closes = site.after.trim_start_matches([' ', ',', '.']).starts_with([')', ']']);
-    if inside.trim().is_empty() && ends_with_citation(outside) {
-        // `Clause 11 ("Notices")` quotes a heading, unless the words are then used as a term.
+    if inside.trim().is_empty() && (ends_with_citation(outside) || site.is_series) {
+        // `Clause 11 ("Notices")` quotes a heading and `("High" and "Low")` gives examples, unless
+        // the words are then used as terms.
         return Some(Verdict::if_used(Form::Inline));
     }
     let is_led = bare.is_some()

@@ -35,6 +35,10 @@ pub(super) fn is_mention(site: &Site<'_>) -> bool {
     let excludes =
         text::lead(site.after, list! { "does not" "shall not" "do not" "will not" "excludes" });
     excludes.is_some()
+        || text::has(
+            text::last_sentence(site.before),
+            &["in the definition of", "of the definition of"],
+        ) && trail(site.before, &["words", "word"]).is_some()
         || trail(site.before, DISCUSSING).is_some()
             && super::verb::judge(site).is_none_or(|_| Verb::at(site.after) == Some(Verb::Is))
 }

@@ -37,6 +37,8 @@ struct Site<'a> {
     bracket: Option<(&'a str, &'a str)>,
     is_title: bool,
     is_broken: bool,
+    /// Whether `and` joins them, so that they name different things.
+    is_series: bool,
     /// Whether they stand in a list of definitions.
     in_list: bool,
     /// Whether they stand in a list of changes to definitions.
@@ -167,8 +169,17 @@ fn read_paragraph<'a>(
     {
         let is_two =
             |(a, b): &(&str, &str)| !a.trim().is_empty() && unquoted::is_parted(document, a, b);
-        let names =
-            terms.split_once(" or ").filter(is_two).map_or([terms, &terms[..0]], |(a, b)| [a, b]);
+        let abbreviated = || {
+            terms
+                .strip_suffix(')')?
+                .split_once(" (")
+                .filter(|(_, short)| text::is_capitals(short) && short.len() > 1)
+        };
+        let names = terms
+            .split_once(" or ")
+            .filter(is_two)
+            .or_else(abbreviated)
+            .map_or([terms, &terms[..0]], |(a, b)| [a, b]);
         for term in names {
             add(term, span_of(document, terms), verdict, right.filter(|_| in_cell.is_some()));
         }
@@ -190,6 +201,9 @@ fn site<'a>(body: &'a str, group: &[Quoted], setting: &Setting) -> Site<'a> {
         bracket: open_bracket(before),
         is_title: text::is_title(phrase),
         is_broken: group.iter().all(|phrase| phrase.is_broken),
+        is_series: group
+            .windows(2)
+            .any(|pair| body[pair[0].outer.end..pair[1].outer.start].trim() == "and"),
         in_list: setting.in_list(),
         in_changes: setting.in_changes(),
     }

@@ -80,7 +80,10 @@ pub(super) fn unquoted<'a>(
     {
         return Some((term, verdict(right)));
     }
-    let is_pair = right_of(right, document).is_none();
+    // Past the cover, a table's first column holds data unless it is set as labels.
+    let is_label = (is_bold || paragraph.clause().is_none() || label.ends_with(':'))
+        && text::trail(term, crate::identity::COMPANIES).is_none();
+    let is_pair = is_label && right_of(right, document).is_none();
     (is_first && is_pair).then(|| (term, Verdict::if_used(Form::Label)))
 }
 

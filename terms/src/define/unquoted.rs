@@ -109,7 +109,15 @@ pub(super) fn opening<'a>(
             let is_heading = paragraph.layout().role != Role::Text;
             match () {
                 _ if is_heading || meaning.is_empty() && !(in_list && is_bold) => None,
-                _ if is_set_off && in_list && (is_phrase || paragraph.number().is_empty()) => {
+                _ if is_set_off
+                    && in_list
+                    && (is_phrase
+                        || paragraph.number().is_empty()
+                            && (is_bold
+                                || text::is_capitals(term)
+                                || !text::is_capitals(text::first_word(meaning).0)
+                                || text::lead(meaning, &["a"]).is_some())) =>
+                {
                     Some(Verdict::firm(Form::Entry))
                 }
                 _ if is_set_off && (in_list || is_bold && is_phrase) => Some(Verdict {

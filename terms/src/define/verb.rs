@@ -4,7 +4,7 @@ use super::{Form, Site, Verdict};
 use crate::text::{self, List, lead, list, skip};
 
 const AUXILIARIES: List = list! {
-    "," ":" "-" "–" "—" ")" "shall" "will" "each" "both" "also" "hereby" "collectively" "generally"
+    "," ":" "*" "-" "–" "—" ")" "shall" "will" "each" "both" "also" "hereby" "collectively" "generally"
     "together" "is deemed to" "be deemed to" "is understood to" "be understood to" "is taken to"
 };
 const QUALIFIERS: List = list! {

@@ -117,6 +117,9 @@ impl<'a> Mentions<'a> {
             {
                 continue;
             }
+            if text::has(after, &["cover page"]) {
+                continue;
+            }
             let defined_in =
                 text::find(text::last_sentence(before), list! { "defined in" "given in" })
                     .map(|(_, rest)| rest);
@@ -217,7 +220,7 @@ impl<'a> Mentions<'a> {
             let before =
                 text::before(self.document.text(), d.span.start, 12).trim_end_matches(text::QUOTES);
             text::trail(before, &["this"]).is_some()
-                || text::has(text::after(self.document.text(), d.span.end, 24), &["this"])
+                || text::has(text::after(self.document.text(), d.span.end, 24), &["this", "these"])
                     && d.form == Form::Entry
         });
         let is_title = |name: Name<'_>| {

@@ -1,0 +1,10 @@
+//! The crate as its callers see it: deals, stored glossaries and real contracts.
+
+#![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
+
+mod corpus;
+mod deal;
+mod planted;
+mod robustness;
+mod scale;
+mod support;

@@ -1,0 +1,77 @@
+//! Work grows with the number of documents, and does not depend on their order.
+
+use std::sync::Arc;
+
+use briefcase_document::{DocPath, Document};
+use briefcase_terms::{Atlas, Glossary};
+
+use crate::deal::{AMENDMENT, CREDIT, DEFINITIONS, SCHEDULE};
+use crate::support::{parse, sources};
+
+fn kinds() -> Vec<(Document, Arc<Glossary>)> {
+    let read = |text| {
+        let document = parse(text);
+        let glossary = Arc::new(Glossary::scan(&document));
+        (document, glossary)
+    };
+    let stray = "Annex 1\nPlans\n1. It draws the Site Plan and the Floor Plan.";
+    [CREDIT, AMENDMENT, DEFINITIONS, SCHEDULE, stray].map(read).into()
+}
+
+/// Loads copies of five documents, ten to a folder, and links after every one.
+fn resolutions(documents: u64) -> u64 {
+    let (kinds, mut random, mut atlas) = (kinds(), fastrand::Rng::with_seed(5), Atlas::new());
+    for number in 0..documents {
+        let (document, glossary) = kinds[random.usize(..kinds.len())].clone();
+        let path =
+            format!("{}/{}/{}/{number}", number / 1_000, number / 100 % 10, number / 10 % 10);
+        atlas.insert(path.into(), number, document, glossary);
+        atlas.take_stale();
+    }
+    atlas.resolutions()
+}
+
+#[test]
+fn ten_times_the_copies_cost_about_ten_times_the_work() {
+    let (few, many) = (resolutions(200), resolutions(2_000));
+    println!("{few} and {many} resolutions");
+    assert!(many < few * 15, "{few} resolutions grew to {many}");
+}
+
+#[test]
+fn any_history_ends_as_a_fresh_load_would() {
+    let kinds = kinds();
+    for seed in 0..20 {
+        let (mut random, mut atlas) = (fastrand::Rng::with_seed(seed), Atlas::new());
+        let mut files = std::collections::BTreeMap::new();
+        for modified in 0..60 {
+            let path =
+                DocPath::from(format!("{}/{}/{}", random.u8(..2), random.u8(..2), random.u8(..4)));
+            if random.u8(..4) == 0 {
+                files.remove(&path);
+                atlas.remove(&path);
+            } else {
+                let (document, glossary) = kinds[random.usize(..kinds.len())].clone();
+                atlas.insert(path.clone(), modified, document.clone(), glossary.clone());
+                files.insert(path, (modified, document, glossary));
+            }
+            if random.bool() {
+                atlas.take_stale();
+            }
+        }
+        let mut fresh = Atlas::new();
+        for (path, (modified, document, glossary)) in files.clone() {
+            fresh.insert(path, modified, document, glossary);
+        }
+        for path in files.keys() {
+            let state = |atlas: &mut Atlas| {
+                let annotations = atlas.survey().annotations(path).unwrap();
+                let meanings = (0..).map_while(|index| annotations.meaning(index));
+                let amenders: Vec<_> =
+                    meanings.flat_map(|m| m.amendments()).map(|m| m.id()).collect();
+                (sources(atlas, path.as_str()), amenders)
+            };
+            assert_eq!(state(&mut atlas), state(&mut fresh), "{path}, seed {seed}");
+        }
+    }
+}
