@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use briefcase_deal::Failure;
 use briefcase_loader::{Kind, Loader, Location, Read, RouteChoice, RouteKind, Stats, join};
 
-use crate::server::describe_route;
+use crate::server::{CLOSING_TIME, describe_route};
 use crate::{Options, failure};
 
 const SIGN_IN_TIME: Duration = Duration::from_secs(10);
@@ -68,6 +68,7 @@ pub fn diagnose(location: &Location, options: &Options) -> Result<Diagnosis, Fai
     let survey = survey(&loader);
     let bandwidth = sample(&loader, &survey.readable);
     let stats = loader.stats();
+    loader.close_and_wait(CLOSING_TIME);
     let mut diagnosis = Diagnosis {
         route: describe_route(&stats),
         stats,

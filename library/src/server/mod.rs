@@ -15,7 +15,7 @@ use bytes::Bytes;
 use crossbeam::channel::{Receiver, RecvTimeoutError, Sender};
 
 use self::loading::Reading;
-pub(crate) use self::opening::{describe_route, name_of, open_file, run};
+pub(crate) use self::opening::{CLOSING_TIME, describe_route, name_of, open_file, run};
 pub(crate) use self::watching::listed_file;
 use crate::Options;
 use crate::desk::{DeskHandle, DeskInbox};

@@ -1,6 +1,6 @@
 //! Sets a server up, and takes it down.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use briefcase_cache::Cache;
 use briefcase_deal::{Deal, Failure, File, Stamp};
@@ -14,6 +14,9 @@ use crate::keeper::{Keeper, cache_name};
 use crate::parsers::Parsers;
 use crate::worker::Reaper;
 use crate::{Options, Source};
+
+/// How long the OS is given to close the files that were being read.
+pub(crate) const CLOSING_TIME: Duration = Duration::from_secs(3);
 
 /// What the user calls the source. An address that cannot be parsed may hold a password.
 pub(crate) fn name_of(source: &Source) -> String {
@@ -70,6 +73,7 @@ pub(crate) fn run(mut deal: Deal, source: Source, options: &Options, wiring: Wir
     server.parsers.clear();
     server.desk.close();
     drop((reaper, server.keeper.take(), desk.map(|thread| thread.join())));
+    server.loader.close_and_wait(CLOSING_TIME);
 }
 
 struct Parts {
