@@ -100,9 +100,13 @@ function tell(text) {
   Object.assign(notice, { textContent: text, hidden: false });
 }
 
-// Without these, the browser would leave the page to show a dropped file.
-addEventListener("dragover", (event) => event.preventDefault(), true);
-addEventListener("drop", (event) => event.preventDefault(), true);
+// Otherwise the browser would leave the page to show a dropped file, and eframe would read it here.
+for (const type of ["dragover", "drop"]) {
+  addEventListener(type, (event) => {
+    event.preventDefault();
+    event.stopPropagation();
+  }, true);
+}
 addEventListener("error", ({ error }) => {
   if (error instanceof WebAssembly.RuntimeError) tell("Briefcase has stopped. Your files are untouched. Reload the page to start again.");
 });

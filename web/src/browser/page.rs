@@ -110,6 +110,9 @@ impl Page {
             listing.add(path, blob(&bytes)?, order as f64);
         }
         listing.end();
+        if self.saved == Settings::default() {
+            self.workbench.open_document(&briefcase_sample::SPA.into());
+        }
         Ok(())
     }
 

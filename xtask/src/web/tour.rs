@@ -24,6 +24,7 @@ pub fn run(browser: &Path, site: &Site, folder: &Path) -> Result<()> {
     let mut tab = Tab::new(browser, site, "tour")?;
     tab.watch()?;
     sample_opens(&mut tab)?;
+    questions_are_answered(&mut tab)?;
     folder_is_read(&mut tab, folder)?;
     tab.ensure_no_complaints()?;
     policy_stops_requests(&mut tab)?;
@@ -47,6 +48,25 @@ fn sample_opens(tab: &mut Tab) -> Result<()> {
     ensure!(has_ink, "the page of the PDF is blank");
     tab.screenshot("2-pdf")?;
     println!("ok: it opens on the sample deal, and draws a PDF");
+    Ok(())
+}
+
+/// Code that asks for the time or a thread compiles for wasm, and fails only when it runs.
+fn questions_are_answered(tab: &mut Tab) -> Result<()> {
+    let drafts = json!({ "old": briefcase_sample::SPA, "new": briefcase_sample::SPA_MARKUP });
+    let table = json!({ "ReviewTable": [["Consents", "change of control"]] });
+    let questions = [
+        (json!({ "Check": null }), "Reviews"),
+        (json!({ "Compare": drafts }), "Comparison"),
+        (json!({ "Export": [{ "Redline": drafts }, "Docx"] }), "Export"),
+        (json!({ "Export": [table, "Xlsx"] }), "Export"),
+        (table, "Table"),
+    ];
+    for (question, answer) in questions {
+        let reply = tab.request(|id| json!({ "Ask": [id, question] }))?;
+        ensure!(!reply["Answer"][answer].is_null(), "{question} gave {reply}");
+    }
+    println!("ok: it checks, compares, makes a review table and exports");
     Ok(())
 }
 
