@@ -54,7 +54,8 @@ impl Glossary {
         for (index, definition) in (0..=u16::MAX).zip(&all).filter(|(_, d)| d.leads_to.is_none()) {
             let Some(words) = definition.pointer.map(|span| document.slice(span)) else { continue };
             // `clause 1.1 of the Lease`
-            let whole = text::find(words, &["of the", "to the"]).map_or(words, |(_, rest)| rest);
+            let whole = text::find(words, text::list! { "of the" "to the" })
+                .map_or(words, |(_, rest)| rest);
             if let Some(Whose::Named(mention)) = mentions.place(whole, Tie::Cites) {
                 pointers.push((index, mention));
             }

@@ -1,8 +1,10 @@
 //! Finds every use of a set of terms in one pass.
 //!
-//! An Aho-Corasick automaton finds the words that may start a term. From each, the longest term
-//! is read off word by word, by [`Key`]. So the automaton holds a few bytes for each term, not
-//! every plural, spelling and spacing of it, and is cheap to build.
+//! A scan finds the words that may start a term. From each, the longest term is read off word by
+//! word, by [`Key`], so plurals, spellings and spacings need no patterns of their own.
+//!
+//! Most terms start with a capital, and capitals are found several times faster than an automaton
+//! for each document can be built and run. Aho-Corasick finds the rest, such as `writing` and `$`.
 
 use ahash::AHashMap;
 use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
@@ -37,6 +39,13 @@ impl Case {
         if letters.len() <= 3 && text::is_capitals(letters) {
             return Self::Acronym;
         }
+        // Nearly every use is plain words with a capital each.
+        let bytes = phrase.as_bytes();
+        let is_sound =
+            |pair: &[u8]| pair[1].is_ascii() && (pair[0] != b' ' || pair[1].is_ascii_uppercase());
+        if bytes.first().is_some_and(u8::is_ascii_uppercase) && bytes.windows(2).all(is_sound) {
+            return Self::Title;
+        }
         let is_plain = |word: &str| word.starts_with(char::is_lowercase);
         let mut words = phrase.split_whitespace();
         let mut is_broken = false;
@@ -68,6 +77,9 @@ struct Entry {
 /// One document's terms, ready to be looked for in any text.
 #[derive(Debug, Default)]
 pub(crate) struct Lexicon {
+    /// The first two letters of the terms that a capital may start, as a set of [`pair`]s.
+    pairs: [u32; 32],
+    /// The first bytes of the terms that something else may start.
     openings: Option<AhoCorasick>,
     entries: AHashMap<Key, Entry>,
     /// Indices of definitions, by key and then position, each with the case that it needs.
@@ -82,7 +94,7 @@ impl Lexicon {
         sorted.sort_unstable();
         let mut entries = AHashMap::<Key, Entry>::with_capacity(sorted.len() * 2);
         let mut order = Vec::with_capacity(sorted.len());
-        let mut openings = Vec::with_capacity(sorted.len() * 2);
+        let (mut pairs, mut openings) = ([0; 32], Vec::new());
         for (key, index) in sorted {
             let term = definitions[usize::from(index)].term();
             let entry = entries.entry(key).or_default();
@@ -95,27 +107,28 @@ impl Lexicon {
 
             let mut tokens = Tokens::new(term);
             let Some(first) = tokens.next() else { continue };
-            add_openings(&mut openings, first.text, case);
+            let (row, bit) = pair(first.text.as_bytes());
+            pairs[row] |= bit;
+            if !first.text.starts_with(|c: char| c.is_ascii_uppercase()) {
+                add_openings(&mut openings, first.text, case);
+            }
             let mut prefix = Key::EMPTY.with_word(first.text);
             for token in tokens {
                 entries.entry(prefix).or_default().goes_on = true;
                 prefix = prefix.with_word(token.text);
             }
         }
-        if order.is_empty() {
-            return Self::default();
+        if openings.is_empty() {
+            return Self { pairs, openings: None, entries, order };
         }
-        // A hyphen may have cut the opening short, at the end of a line.
-        openings.extend(["-", "\u{ad}"].map(Opening::new));
         openings.sort_unstable();
         openings.dedup_by(|later, earlier| later.as_ref().starts_with(earlier.as_ref()));
         let openings = AhoCorasick::builder()
             .match_kind(MatchKind::LeftmostFirst)
             .kind(Some(AhoCorasickKind::ContiguousNFA))
-            .prefilter(false)
             .build(&openings)
             .ok();
-        Self { openings, entries, order }
+        Self { pairs, openings, entries, order }
     }
 
     /// Calls `found` with each use in `text`, in order, and the definition that it resolves to.
@@ -126,21 +139,19 @@ impl Lexicon {
         choose: impl Fn(Span, Rivals<'_>) -> Option<u16>,
         mut found: impl FnMut(Span, u16),
     ) {
-        let Some(openings) = &self.openings else { return };
+        let may_start = |&at: &usize| {
+            let (row, bit) = pair(&text.as_bytes()[at..]);
+            self.pairs[row] & bit != 0
+        };
+        let mut starts: Vec<_> = text::scan::capitals(text).filter(may_start).collect();
+        if let Some(openings) = &self.openings {
+            starts.extend(openings.find_iter(text).map(|hit| hit.start()));
+            starts.sort();
+        }
         let mut next = 0;
-        for hit in openings.find_iter(text) {
-            let mut start = hit.start();
+        for start in starts {
             if start < next || !text.is_char_boundary(start) {
                 continue;
-            }
-            let earlier = &text[next..start];
-            if text[start..].starts_with(['-', '\u{ad}']) {
-                let word = earlier.len() - earlier.trim_end_matches(char::is_alphanumeric).len();
-                next = start + 1 + usize::from(!text.is_char_boundary(start + 1));
-                start -= word;
-                if word == 0 || word > OPENING_LEN {
-                    continue;
-                }
             }
             if text[..start].ends_with(char::is_alphanumeric) && text::starts_word(&text[start..]) {
                 continue;
@@ -209,6 +220,14 @@ impl Rivals<'_> {
     pub fn first(self) -> Option<u16> {
         self.all.first().map(|&(index, _)| index)
     }
+}
+
+/// A row and a bit for the first two letters of a word, whatever their case.
+fn pair(word: &[u8]) -> (usize, u32) {
+    let letter = |at: usize| {
+        word.get(at).filter(|byte| byte.is_ascii_alphabetic()).map_or(0, |byte| byte & 31)
+    };
+    (letter(0).into(), 1 << letter(1))
 }
 
 /// The first bytes of a word.

@@ -94,9 +94,9 @@ fn comparable(sheet: &Sheet) -> impl Iterator<Item = (usize, &Definition, Key)> 
             list! { ":" "," "shall" "will" "means" "mean" "is" },
         );
         // Each document has its own `Agreement` and its own `Parties`.
-        let is_relative = text::has(text::head(words, 60), &["this"]) && words.len() < 200
+        let is_relative = text::has(text::head(words, 60), list! { "this" }) && words.len() < 200
             || text::is_in(definition.term(), list! { "agreement" "party" "parties" });
-        let words = text::trail(words, &["; and"]).unwrap_or(words);
+        let words = text::trail(words, list! { "; and" }).unwrap_or(words);
         let wording = words.split(|c: char| !c.is_alphanumeric()).fold(Key::EMPTY, Key::with_text);
         (is_body && !is_relative && wording != Key::EMPTY).then_some((index, definition, wording))
     })

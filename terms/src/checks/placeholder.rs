@@ -105,7 +105,7 @@ fn judge(
         _ if is_mark
             || is_citation
             || is_address
-            || follows_reference && !text::has(inner, &["insert"]) =>
+            || follows_reference && !text::has(inner, list! { "insert" }) =>
         {
             None
         }

@@ -42,7 +42,7 @@ pub(super) fn check(proof: &mut Proof<'_>) {
             let is_in_caption = lead_in.len() < 60
                 && lead_in.split(' ').count() > 1
                 && text::is_title(lead_in)
-                && (text::lead(lead_in, &["no"]).is_some() || lead_in.contains(" of "))
+                && (text::lead(lead_in, list! { "no" }).is_some() || lead_in.contains(" of "))
                 && !lead_in.contains(['.', ':']);
             if !text::is_in(previous, DETERMINERS) || is_in_caption || is_explained(proof, span) {
                 continue;
@@ -145,8 +145,8 @@ fn is_explained(proof: &Proof<'_>, span: Span) -> bool {
         .is_none_or(|last| is_linked(last.text));
     let goes_on =
         text::lead(after, list! { "of" "for" "and" "&" "/" "of the" "on" }).is_some_and(|rest| {
-            let rest = text::skip(rest, &["the"]);
-            let name = phrases::run_from(rest, &[]);
+            let rest = text::skip(rest, list! { "the" });
+            let name = phrases::run_from(rest, list! {});
             !name.is_empty()
                 && proof
                     .links(proof.span_of(name))
@@ -160,7 +160,7 @@ fn is_explained(proof: &Proof<'_>, span: Span) -> bool {
     let is_adjective = text::last_word(run).1.starts_with(char::is_lowercase)
         || text::lead(after, NAMED_THINGS).is_some();
     let names_a_law = after.trim_start().strip_prefix('(').is_some_and(|rest| {
-        text::has(text::after(proof.text, proof.span_of(rest).start, 60), &["act"])
+        text::has(text::after(proof.text, proof.span_of(rest).start, 60), list! { "act" })
     }) && !after.contains(['"', '“']);
     ends_in_term
         || goes_on
@@ -186,7 +186,7 @@ fn is_introduced(proof: &Proof<'_>, span: Span) -> bool {
     };
     let after = text::after(proof.text, span.end, 40).trim_start_matches([' ', ',']);
     let is_abbreviated = after.strip_prefix('(').is_some_and(|inner| {
-        let inner = text::skip(inner, &["the"]);
+        let inner = text::skip(inner, list! { "the" });
         inner.starts_with(text::QUOTES) || text::is_capitals(text::first_word(inner).0)
     });
     is_abbreviated || text::lead(after.trim_start_matches('('), POINTING).is_some()

@@ -18,7 +18,7 @@ pub(super) fn check(proof: &mut Proof<'_>) {
         if first.goal() == Goal::Document || sheet.document.warnings().len() > 0 {
             continue;
         }
-        let is_list = text::has(proof.document.slice(pointer), &["and", "or", "to"]);
+        let is_list = text::has(proof.document.slice(pointer), text::list! { "and" "or" "to" });
         let places = cited
             .iter()
             .take(if is_list { cited.len() } else { 1 })

@@ -25,11 +25,9 @@ const OPENERS: List = list! {
 /// Each keyword without its first letter, which may be a capital or not.
 static KEYWORDS: Lazy<Option<AhoCorasick>> = Lazy::new(|| {
     const ENDINGS: List = list! {
-        "lause" "ection" "aragraph" "rticle" "chedule" "nnex" "xhibit" "ppendi" "ttachment" "art"
+        "lause" "ection" "aragraph" "rticle" "chedule" "nnex" "xhibit" "ppendi" "ttachment" "art " "arts" "art\u{a0}"
     };
-    let patterns = ENDINGS.iter().flat_map(|ending| [(*ending).to_owned(), ending.to_uppercase()]);
-    let patterns =
-        patterns.chain(["§ ".to_owned()]).chain((1..10).map(|digit| format!("§{digit}")));
+    let patterns = ENDINGS.iter().flat_map(|ending| [ending.to_owned(), ending.to_uppercase()]);
     AhoCorasick::builder().match_kind(MatchKind::LeftmostFirst).build(patterns).ok()
 });
 
@@ -43,13 +41,16 @@ pub(super) struct Citation<'a> {
 pub(super) fn citations(document: &Document) -> Vec<Citation<'_>> {
     let (text, mut found) = (document.text(), Vec::new());
     let Some(keywords) = KEYWORDS.as_ref() else { return found };
-    for hit in keywords.find_iter(text) {
-        let earlier = &text[..hit.start()];
-        let stem = earlier.bytes().rev().take(6).take_while(u8::is_ascii_alphabetic).count();
-        let is_sign = text[hit.start()..].starts_with('§');
-        if is_sign || stem == 1 || stem == 4 {
-            read(document, (hit.start() - stem) as u32, &mut found);
-        }
+    let words = keywords.find_iter(text).filter_map(|hit| {
+        let earlier = text[..hit.start()].bytes().rev();
+        // One letter, or `sub` and one.
+        let stem = earlier.take(6).take_while(u8::is_ascii_alphabetic).count();
+        matches!(stem, 1 | 4).then(|| hit.start() - stem)
+    });
+    let mut starts: Vec<_> = words.chain(memchr::memmem::find_iter(text.as_bytes(), "§")).collect();
+    starts.sort();
+    for start in starts {
+        read(document, start as u32, &mut found);
     }
     found
 }
@@ -174,7 +175,7 @@ fn skip_heading(text: &str) -> &str {
             text_after(inner).into_iter().chain(inner.find(']').filter(|&end| end < 90)).min();
         return end.map_or(text, |end| &inner[end + 1..]);
     }
-    match text.strip_prefix(':').map(|rest| run_from(rest, &[])) {
+    match text.strip_prefix(':').map(|rest| run_from(rest, list! {})) {
         Some(run) if !run.is_empty() => &text[text::offset_in(text, run) + run.len()..],
         _ => text,
     }
@@ -183,7 +184,7 @@ fn skip_heading(text: &str) -> &str {
 /// The capitalised words, if any, that `before` ends with and that belong to the keyword after it.
 fn qualifier(before: &str) -> &str {
     let mut run = if before.ends_with([' ', '\u{a0}']) {
-        run_to(before, &[])
+        run_to(before, list! {})
     } else {
         &before[before.len()..]
     };
@@ -215,7 +216,8 @@ pub(crate) fn division_at(text: &str) -> Option<(Division, &str)> {
     let text = text.trim_start();
     let (before, rest) = text::find(text::head(text, 40), DIVISIONS)?;
     let is_qualifier = before.is_empty()
-        || run_from(before, &[]) == before.trim_end() && before.split_whitespace().count() <= 2;
+        || run_from(before, list! {}) == before.trim_end()
+            && before.split_whitespace().count() <= 2;
     let rest = &text[text::offset_in(text, rest)..];
     let (id, after) = number(rest, Word::Division).filter(|_| is_qualifier)?;
     Some((division(before, text::up_to(&text[before.len()..], rest), id), after))
@@ -231,7 +233,7 @@ fn read<'a>(document: &'a Document, start: u32, found: &mut Vec<Citation<'a>>) -
     if before.ends_with(char::is_alphanumeric) {
         return None;
     }
-    let before = text::trail(before, &["sub-"]).unwrap_or(before);
+    let before = text::trail(before, list! { "sub-" }).unwrap_or(before);
     let is_shouted = text::is_capitals(keyword_text)
         && text::is_capitals(text::tail(before, 24))
         && before.len() > 16;
@@ -279,8 +281,11 @@ fn read<'a>(document: &'a Document, start: u32, found: &mut Vec<Citation<'a>>) -
             .map(|citation| &citation.reference)
             .filter(|r| r.word == Word::Division && r.span.end <= start);
         let is_close = |r: &&Reference| {
-            text::skip(skip_heading(document.slice(Span::new(r.span.end, start))), &[",", "-", "–"])
-                .is_empty()
+            text::skip(
+                skip_heading(document.slice(Span::new(r.span.end, start))),
+                list! { "," "-" "–" },
+            )
+            .is_empty()
         };
         match earlier.filter(|r| start - r.span.end < 80).filter(is_close) {
             Some(outer) => place.divisions = outer.divisions.to_vec(),
@@ -331,10 +336,10 @@ impl<'a> Place<'a> {
             }
             place.is_unknown =
                 lead(rest, list! { "thereof" "therein" "thereto" "thereunder" }).is_some();
-            let is_of = lead(rest, &["of"]).is_some();
+            let is_of = lead(rest, list! { "of" }).is_some();
             let Some(more) = lead(rest, list! { "of" "in" "to" "under" }) else { return place };
             let own = lead(more, list! { "this" "these" });
-            let more = own.or_else(|| lead(more, &["the"])).unwrap_or(more);
+            let more = own.or_else(|| lead(more, list! { "the" })).unwrap_or(more);
             if own.is_some() {
                 place.whose = Whose::Own;
             }

@@ -78,7 +78,7 @@ pub(super) fn naming_sentence(paragraph: Paragraph<'_>, document: &Document, ter
         && paragraph.number().is_empty()
         && term.start - start < 60
         && (!text::is_capitalised(paragraph.body())
-            || text::lead(paragraph.body(), &["hereinafter", "hereafter"]).is_some());
+            || text::lead(paragraph.body(), text::list! { "hereinafter" "hereafter" }).is_some());
     if is_alone {
         let earlier =
             (1..=12).map_while(|step| document.paragraph(paragraph.index().checked_sub(step)?));

@@ -15,7 +15,7 @@ pub(super) fn judge<'a>(site: &Site<'a>) -> Option<Verdict<'a>> {
     let bare = trail(site.before, ARTICLES);
     let lead_in = bare.unwrap_or(site.before).trim_end().trim_end_matches([',', ':']);
     let is_named = trail(lead_in, NAMING).is_some()
-        || trail(lead_in, &["as"])
+        || trail(lead_in, list! { "as" })
             .is_some_and(|rest| text::has(text::last_sentence(text::tail(rest, 90)), NAMING_AS));
     if is_named
         && (site.is_title
@@ -25,12 +25,17 @@ pub(super) fn judge<'a>(site: &Site<'a>) -> Option<Verdict<'a>> {
         return Some(Verdict::firm(Form::Inline));
     }
     let Some((outside, inside)) = site.bracket else {
-        let is_predicate = bare.is_some()
-            && trail(lead_in, list! { "is" "are" "be" "constitute" "constitutes" "deemed" })
-                .is_some();
+        let is_predicate =
+            trail(lead_in, list! { "is" "are" "be" "constitute" "constitutes" "deemed" }).is_some();
         return match () {
             _ if !site.is_title || site.is_borrowed() => None,
-            _ if is_predicate => Some(Verdict::firm(Form::Inline)),
+            _ if is_predicate
+                && (bare.is_some()
+                    || trail(lead_in, list! { "constitute" "constitutes" }).is_some()) =>
+            {
+                Some(Verdict::firm(Form::Inline))
+            }
+            _ if is_predicate => Some(Verdict::if_used(Form::Inline)),
             _ => {
                 (bare.is_some() || site.starts_statement()).then(|| Verdict::if_used(Form::Inline))
             }

@@ -37,8 +37,8 @@ pub(super) fn is_mention(site: &Site<'_>) -> bool {
     excludes.is_some()
         || text::has(
             text::last_sentence(site.before),
-            &["in the definition of", "of the definition of"],
-        ) && trail(site.before, &["words", "word"]).is_some()
+            list! { "in the definition of" "of the definition of" },
+        ) && trail(site.before, list! { "words" "word" }).is_some()
         || trail(site.before, DISCUSSING).is_some()
             && super::verb::judge(site).is_none_or(|_| Verb::at(site.after) == Some(Verb::Is))
 }

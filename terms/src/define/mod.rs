@@ -1,11 +1,13 @@
 //! Finds a document's definitions. Each form of definition has a file.
 
 mod amended;
+mod clues;
 mod entry;
 mod extent;
 mod inline;
 mod mention;
 mod quotes;
+mod running;
 mod scope;
 mod setting;
 mod table;
@@ -18,6 +20,7 @@ use crate::Definition;
 use crate::definition::Form;
 use crate::text::key::Key;
 use crate::text::{self, list, span_of};
+use clues::Clues;
 use quotes::Quoted;
 use setting::Setting;
 
@@ -112,12 +115,13 @@ struct Candidate<'a> {
 pub(crate) fn definitions(document: &Document) -> Vec<(Definition, bool)> {
     let mut found = Vec::new();
     let is_read = |kind| matches!(kind, PartKind::Body | PartKind::Footnote | PartKind::Endnote);
+    let clues = Clues::new(document.text());
     for part in document.parts().filter(|part| is_read(part.kind())) {
         let mut setting = Setting::default();
         for paragraph in part.paragraphs().filter(|p| p.layout().role != Role::Contents) {
             let first = found.len();
             setting.enter(paragraph);
-            read_paragraph(paragraph, document, &setting, &mut found);
+            read_paragraph(paragraph, document, &setting, &clues, &mut found);
             found[first..].sort_by_key(|candidate: &Candidate<'_>| candidate.term.as_ptr());
             let entry = found
                 .get(first)
@@ -133,10 +137,11 @@ fn read_paragraph<'a>(
     paragraph: Paragraph<'a>,
     document: &'a Document,
     setting: &Setting,
+    clues: &Clues,
     found: &mut Vec<Candidate<'a>>,
 ) {
     let (body, in_list, in_changes) = (paragraph.body(), setting.in_list(), setting.in_changes());
-    let right = table::right_of(paragraph, document);
+    let right = if body.len() <= CONTEXT / 2 { table::right_of(paragraph, document) } else { None };
     let mut add =
         |term: &'a str, group: Span, verdict: Verdict<'a>, right: Option<Paragraph<'_>>| {
             let Some(term) = clean(term) else { return };
@@ -151,7 +156,8 @@ fn read_paragraph<'a>(
                 in_changes,
             });
         };
-    let quoted = quotes::quoted(body);
+    let span = span_of(document, body);
+    let quoted = quotes::quoted(body, clues.quotes(span));
     for group in quotes::groups(body, &quoted) {
         let site = site(body, group, setting);
         let fills_cell = site.opens_paragraph() && !site.after.contains(char::is_alphanumeric);
@@ -184,7 +190,9 @@ fn read_paragraph<'a>(
             add(term, span_of(document, terms), verdict, right.filter(|_| in_cell.is_some()));
         }
     }
-    for (term, verdict) in unquoted::bracketed(paragraph, document) {
+    let bold = unquoted::bracketed(paragraph, document, clues);
+    let running = running::terms(body, clues.verbs(span), clues.namings(span));
+    for (term, verdict) in bold.into_iter().chain(running) {
         add(term, span_of(document, term), verdict, None);
     }
 }
@@ -199,7 +207,9 @@ fn site<'a>(body: &'a str, group: &[Quoted], setting: &Setting) -> Site<'a> {
         before,
         after: text::head(&body[last.outer.end..], CONTEXT),
         bracket: open_bracket(before),
-        is_title: text::is_title(phrase),
+        is_title: group
+            .iter()
+            .any(|phrase| clean(&body[phrase.inner.clone()]).is_some_and(text::is_title)),
         is_broken: group.iter().all(|phrase| phrase.is_broken),
         is_series: group
             .windows(2)
@@ -319,7 +329,7 @@ fn measure(found: &[Candidate<'_>], document: &Document) -> Vec<(Definition, boo
         };
         let before = text::before(document.text(), candidate.group.start, 12).trim_end();
         let is_itemised =
-            text::trail(before, &["and"]).unwrap_or(before).trim_end().ends_with([';', ':'])
+            text::trail(before, list! { "and" }).unwrap_or(before).trim_end().ends_with([';', ':'])
                 || before.ends_with('.')
                     && found[..index].last().is_some_and(|p| {
                         p.paragraph.index() == candidate.paragraph.index() && !p.is_listed()

@@ -28,13 +28,8 @@ struct Mark {
     may_close: bool,
 }
 
-fn marks(text: &str) -> Vec<Mark> {
+fn marks(text: &str, starts: impl Iterator<Item = usize>) -> Vec<Mark> {
     let (mut marks, mut next) = (Vec::new(), 0);
-    let mut starts: Vec<_> = memchr::memchr3_iter(b'"', b'\'', 0xe2, text.as_bytes()).collect();
-    if !text.is_ascii() {
-        starts.extend(memchr::memchr_iter(0xc2, text.as_bytes()));
-        starts.sort_unstable();
-    }
     for start in starts {
         let rest = text[start.max(next)..].trim_start_matches(text::QUOTES);
         let end = text.len() - rest.len();
@@ -51,6 +46,15 @@ fn marks(text: &str) -> Vec<Mark> {
         let (may_open, may_close) = match mark {
             "«" | "„" => (true, false),
             "»" => (false, true),
+            // Conversion may pad a quote, as in `(the " Fee ")`, or take its space, as in `(the"Fee")`.
+            "\"" if (earlier.is_empty() || earlier.ends_with([' ', '(']))
+                && rest.starts_with(' ') =>
+            {
+                (true, true)
+            }
+            "\"" if precedes_word && text::trail(earlier, list! { "the" "a" "an" }).is_some() => {
+                (true, true)
+            }
             "“" if !follows_word => (true, precedes_gap),
             _ if is_single => (!follows_word && !precedes_gap, !precedes_word),
             _ => (!follows_word && !precedes_gap || mark == "“" && precedes_word, true),
@@ -62,15 +66,15 @@ fn marks(text: &str) -> Vec<Mark> {
     marks
 }
 
-/// The quoted phrases of `text` that are short enough to be terms.
-pub(super) fn quoted(text: &str) -> Vec<Quoted> {
-    let (marks, mut found, mut index) = (marks(text), Vec::new(), 0);
+/// The quoted phrases of `text` that are short enough to be terms. Quotes may stand at `starts`.
+pub(super) fn quoted(text: &str, starts: impl Iterator<Item = usize>) -> Vec<Quoted> {
+    let (marks, mut found, mut index) = (marks(text, starts), Vec::new(), 0);
     let mut is_in_long_quote = false;
     while let Some(mark) = marks.get(index) {
         index += 1;
         if !mark.may_open {
             if !mark.is_single && !std::mem::take(&mut is_in_long_quote) {
-                let run = run_to(&text[..mark.at.start], &["of"]);
+                let run = run_to(&text[..mark.at.start], list! { "of" });
                 let start = text::offset_in(text, run);
                 let is_free = found.last().is_none_or(|last: &Quoted| last.outer.end <= start);
                 if !run.is_empty() && is_free {
@@ -84,7 +88,7 @@ pub(super) fn quoted(text: &str) -> Vec<Quoted> {
             found.push(Quoted { outer, inner, is_broken: false });
             index += skipped + 1;
         } else {
-            let run = run_from(&text[mark.at.end..], &["of"]);
+            let run = run_from(&text[mark.at.end..], list! { "of" });
             let end = text::offset_in(text, run) + run.len();
             is_in_long_quote |= !mark.is_single;
             if !run.is_empty() {
@@ -155,6 +159,7 @@ mod tests {
     #[test]
     fn a_quote_may_be_lost_or_hold_a_comma() {
         defines("Fee\" means ten pounds.", &["Fee"]);
+        defines("It pays (the \" Fee \") and (the\"Tax\").", &["Fee", "Tax"]);
         defines("In it, Late Fee” means ten pounds.", &["Late Fee"]);
         defines("“Late Fee shall mean ten pounds.", &["Late Fee"]);
         defines("It pays (each a \"Fee,\" together \"Charges\").", &["Fee", "Charges"]);

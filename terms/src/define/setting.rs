@@ -77,7 +77,11 @@ impl Setting {
                 clause.map(|clause| clause.span().end).filter(|&end| end > paragraph.span().end);
             end.map_or(Until::Heading, Until::Offset)
         };
-        let caption = text::first_sentence(text::head(body, 64));
+        let near = text::head(body, 64);
+        let may_be_caption = self.list.is_none()
+            && text::scan::capitals(near).any(|at| matches!(near.as_bytes()[at], b'D' | b'G'))
+            || body.len() < 40;
+        let caption = if may_be_caption { text::first_sentence(near) } else { "" };
         if caption.len() < 60
             && self.list.is_none()
             && text::find(caption, CAPTIONS).is_some_and(|(before, _)| {

@@ -71,7 +71,7 @@ pub(super) fn unquoted<'a>(
         return None;
     }
     let is_bold = is_bold(document, span_of(document, term));
-    if !text::is_title(term) && !(is_bold && in_list) || !term.contains(char::is_alphabetic) {
+    if !(text::is_title(term) || is_bold && in_list) || !term.contains(char::is_alphabetic) {
         return None;
     }
     let has_verb = matches!(Verb::at(right.body()), Some(Verb::Means | Verb::Points(_)));

@@ -2,6 +2,7 @@
 
 use briefcase_document::{Document, Paragraph, Role, Span, Style};
 
+use super::clues::Clues;
 use super::verb::Verb;
 use super::{Form, Verdict};
 use crate::text::{self, DASHES, List, list, span_of};
@@ -49,6 +50,26 @@ pub(super) fn may_be_term(words: &str) -> bool {
         && !text::is_in(words, NOT_TERMS)
 }
 
+/// Whether capitalised words lead up to a verb or a separator. Most paragraphs fail at once.
+fn may_open_entry(text: &str) -> bool {
+    const AFTER_TERM: List = list! {
+        "means" "mean" "shall mean" "will mean" "has" "have" "shall have" "will have" "shall bear"
+        "is defined" "shall be defined" "refers" "shall refer"
+    };
+    for word in text.split(' ').filter(|word| !word.is_empty()) {
+        if word.starts_with(|c: char| c.is_ascii_lowercase())
+            && !word.contains(char::is_uppercase)
+            && !text::is_in(word, text::MINOR)
+        {
+            return text::lead(&text[text::offset_in(text, word)..], AFTER_TERM).is_some();
+        }
+        if word == "-" || word.bytes().any(|byte| matches!(byte, b':' | b'\t' | 0x80..)) {
+            return true;
+        }
+    }
+    false
+}
+
 /// The term that opens a paragraph, if it does define one.
 pub(super) fn opening<'a>(
     paragraph: Paragraph<'a>,
@@ -62,6 +83,11 @@ pub(super) fn opening<'a>(
         return None;
     }
     let near = text::head(body, LONGEST + 10);
+    if !document.style_at(span_of(document, near).start).contains(Style::BOLD)
+        && !may_open_entry(near)
+    {
+        return None;
+    }
     let bold = bold_start(document, near);
     let mut end = near.find([':', '\t', '–', '—']).unwrap_or(near.len());
     end = near[..end].find(" - ").unwrap_or(end);
@@ -116,7 +142,7 @@ pub(super) fn opening<'a>(
                             && (is_bold
                                 || text::is_capitals(term)
                                 || !text::is_capitals(text::first_word(meaning).0)
-                                || text::lead(meaning, &["a"]).is_some())) =>
+                                || text::lead(meaning, list! { "a" }).is_some())) =>
                 {
                     Some(Verdict::firm(Form::Entry))
                 }
@@ -136,17 +162,21 @@ pub(super) fn opening<'a>(
 pub(super) fn bracketed<'a>(
     paragraph: Paragraph<'a>,
     document: &'a Document,
+    clues: &Clues,
 ) -> Vec<(&'a str, Verdict<'a>)> {
     const LEADS: List =
         list! { "the" "a" "an" "each" "this" "together" "collectively" "," "and" "or" };
     let (text, mut found, mut next) = (document.text(), Vec::new(), 0);
     for run in paragraph.runs().filter(|run| run.style.contains(Style::BOLD)) {
-        if run.span.start < next {
+        if run.span.start < next || !clues.is_near_lead(run.span.start) {
             continue;
         }
         let bold = bold_start(document, text::after(text, run.span.start, LONGEST));
         next = run.span.start + bold.len() as u32;
         let term = bold.trim_matches([' ', '(', ')', '.', ',', ';']);
+        if term.len() < 2 || run.span.start <= paragraph.body_span().start {
+            continue;
+        }
         let span = span_of(document, term);
         let (before, after) =
             (text::before(text, span.start, 120), text::after(text, span.end, 40));
@@ -182,9 +212,7 @@ pub(super) fn bracketed<'a>(
                     .then(|| Verdict::firm(if is_named { Form::Inline } else { Form::Entry }))
             }
         };
-        if let Some(verdict) =
-            verdict.filter(|_| term.len() > 1 && text::is_title(term) && may_be_term(term))
-        {
+        if let Some(verdict) = verdict.filter(|_| text::is_title(term) && may_be_term(term)) {
             found.push((term, verdict));
         }
     }

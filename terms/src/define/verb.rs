@@ -35,9 +35,10 @@ impl<'a> Verb<'a> {
             "analogous" "like" "cognate"
         };
         let text = skip(text, AUXILIARIES);
-        if let Some(rest) = lead(text, list! { "means" "mean" "denotes" "signifies" "stands for" })
+        if let Some(rest) =
+            lead(text, list! { "means" "mean" "we mean" "denotes" "signifies" "stands for" })
         {
-            return lead(rest, &["of"]).is_none().then_some(Self::Means);
+            return lead(rest, list! { "of" }).is_none().then_some(Self::Means);
         }
         if lead(
             text,
@@ -50,6 +51,11 @@ impl<'a> Verb<'a> {
         if lead(text, list! { "includes" "include" }).is_some() {
             return Some(Self::Includes);
         }
+        if lead(text, list! { "occurs" "occur" "exists" "exist" "have occurred" "covers" })
+            .is_some()
+        {
+            return Some(Self::Is);
+        }
         if let Some(rest) =
             lead(text, list! { "has" "have" "bears" "bear" "takes" "take" "carries" })
         {
@@ -60,16 +66,17 @@ impl<'a> Verb<'a> {
             return Some(if is_correlative { Self::Follows } else { Self::pointing(rest) });
         }
         let rest = lead(text, list! { "is as" "is" "are" "be" "as" })?;
-        if let Some(rest) = lead(rest, &["defined"]) {
+        if let Some(rest) = lead(rest, list! { "defined" }) {
             let is_here = lead(rest, list! { "as" "to" }).is_some();
-            let is_aside = lead(text, &["as"]).is_some();
+            let is_aside = lead(text, list! { "as" }).is_some();
             return (!is_aside).then(|| if is_here { Self::Means } else { Self::pointing(rest) });
         }
-        if let Some(rest) = lead(skip(rest, &["to be"]), list! { "construed" "interpreted" "read" })
+        if let Some(rest) =
+            lead(skip(rest, list! { "to be" }), list! { "construed" "interpreted" "read" })
         {
             return lead(rest, CORRELATIVE).map(|_| Self::Follows);
         }
-        lead(text, &["as"]).is_none().then_some(Self::Is)
+        lead(text, list! { "as" }).is_none().then_some(Self::Is)
     }
 
     /// `rest` follows the word `meaning` or `defined`.
@@ -88,6 +95,13 @@ impl<'a> Verb<'a> {
     pub fn after_qualifier(text: &'a str) -> Option<Self> {
         const VERBS: List = list! { "means" "mean" "has the" "have the" "refers to" "is defined" "be defined" "includes" };
         lead(text, QUALIFIERS)?;
+        // `"control" (including "controlled by") means`
+        if let Some((_, rest)) =
+            text.trim_start().strip_prefix('(').and_then(|aside| aside.split_once(')'))
+            && let Some(verb @ (Self::Means | Self::Points(_))) = Self::at(rest)
+        {
+            return Some(verb);
+        }
         let near = text::first_sentence(text::head(text, QUALIFIER_LEN));
         let (qualifier, _) = text::find(near, VERBS)?;
         let is_noun = text::trail(
@@ -148,6 +162,8 @@ mod tests {
             defines(&format!("\"Fee\" {verb} ten pounds."), &["Fee"]);
         }
         defines("In it \"writing\" includes email.", &["writing"]);
+        defines("An \"Exit Event\" occurs when it sells.", &["Exit Event"]);
+        defines("Here, \"control\" (or \"in control\", as fits) means power.", &["control"]);
     }
 
     #[test]

@@ -27,9 +27,9 @@ pub(super) fn first(text: &str) -> Option<(&str, Date, &str)> {
         let name = text::up_to(&rest[skipped.len()..], after);
         let month = MONTHS.iter().position(|month| month.eq_ignore_ascii_case(name))? as u32 + 1;
         rest = after;
-        let (next, more) = text::first_word(text::skip(after, &[","]));
+        let (next, more) = text::first_word(text::skip(after, list! { "," }));
         let (day, (year, more)): (Option<u32>, _) = match day(next) {
-            Some(day) => (Some(day), text::first_word(text::skip(more, &[","]))),
+            Some(day) => (Some(day), text::first_word(text::skip(more, list! { "," }))),
             None => (
                 day(text::last_word(
                     text::trail(before, list! { "day of" "of" }).unwrap_or(before),
@@ -76,7 +76,7 @@ mod tests {
             "the 9TH DAY OF MARCH, 2015",
             "it may be 9 March 2015",
         ] {
-            assert_eq!(first(text).map(|(_, date, _)| date), Some(Date(2015_03_09)), "{text}");
+            assert_eq!(first(text).map(|(_, date, _)| date), Some(Date(20_150_309)), "{text}");
         }
         assert_eq!(first("April __, 2005"), None);
     }

@@ -117,7 +117,7 @@ impl<'a> Mentions<'a> {
             {
                 continue;
             }
-            if text::has(after, &["cover page"]) {
+            if text::has(after, list! { "cover page" }) {
                 continue;
             }
             let defined_in =
@@ -157,7 +157,7 @@ impl<'a> Mentions<'a> {
         let is_internal = text::has(
             name,
             list! { "article" "section" "clause" "paragraph" "recital" "recitals" "preamble" "cover" "appendix" "schedule" },
-        ) && !text::has(name, &["definitions"]);
+        ) && !text::has(name, list! { "definitions" });
         if name.is_empty() || is_internal {
             return None;
         }
@@ -219,9 +219,11 @@ impl<'a> Mentions<'a> {
         let says_this = definition.is_some_and(|d| {
             let before =
                 text::before(self.document.text(), d.span.start, 12).trim_end_matches(text::QUOTES);
-            text::trail(before, &["this"]).is_some()
-                || text::has(text::after(self.document.text(), d.span.end, 24), &["this", "these"])
-                    && d.form == Form::Entry
+            text::trail(before, list! { "this" }).is_some()
+                || text::has(
+                    text::after(self.document.text(), d.span.end, 24),
+                    list! { "this" "these" },
+                ) && d.form == Form::Entry
         });
         let is_title = |name: Name<'_>| {
             Some(name.key()) == self.identity.title

@@ -21,7 +21,7 @@ pub(crate) use parties::COMPANIES;
 /// How much of a document is its opening, in bytes.
 const OPENING: usize = 4_000;
 /// How much of it is searched for phrases that it does not define, and how many are kept.
-const LOOSE_REACH: usize = 16_000;
+const LOOSE_REACH: usize = 8_000;
 const MOST_LOOSE: usize = 16;
 
 /// What sort of document it is.

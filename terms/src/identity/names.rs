@@ -75,7 +75,7 @@ pub(super) fn all(text: &str) -> impl Iterator<Item = Name<'_>> {
             }
             let line = text::before(text, text::offset_in(text, after) as u32, 140);
             let run = if is_capitalised {
-                run_to(line, &["and"])
+                run_to(line, list! { "and" })
             } else if text::lead(after, list! { "dated" "between" "made" "entered" }).is_some() {
                 // `the credit agreement dated`
                 let mut starts = line.rmatch_indices(' ').take(5).map(|(at, _)| at);
@@ -137,7 +137,7 @@ mod tests {
     fn names_and_their_dates_are_found() {
         let text = "This Side Letter amends the credit agreement dated 1 May 2020 and the Asset Purchase Agreement.";
         let found: Vec<_> = all(text).map(|name| (name.words, name.is_this, name.date())).collect();
-        let dated = ("credit agreement", false, Some(Date(2020_05_01)));
+        let dated = ("credit agreement", false, Some(Date(20_200_501)));
         assert_eq!(
             found,
             [("Side Letter", true, None), dated, ("Asset Purchase Agreement", false, None)]

@@ -18,8 +18,10 @@ pub(super) fn read(opening: &str) -> Vec<Key> {
     let (mut parties, mut rest) = (Vec::new(), opening);
     while let Some((before, after)) = text::find(rest, COMPANIES).filter(|_| parties.len() < MOST) {
         let suffix = text::up_to(&rest[before.len()..], after);
-        let name =
-            run_to(text::before(before, before.len() as u32, 80).trim_end_matches([' ', ',']), &[]);
+        let name = run_to(
+            text::before(before, before.len() as u32, 80).trim_end_matches([' ', ',']),
+            list! {},
+        );
         let words: Vec<_> = name
             .split_whitespace()
             .rev()

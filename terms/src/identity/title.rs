@@ -56,7 +56,7 @@ pub(super) fn read(document: &Document) -> Title {
         let line = paragraph.text();
         let is_short = is_line(&paragraph)
             && text::is_capitalised(line)
-            && text::lead(line, &["this"]).is_none();
+            && text::lead(line, list! { "this" }).is_none();
         let name = names::all(text::head(line, 300)).find(|name| match is_short {
             true => text::is_title(text::up_to(line, name.rest)),
             false => {
@@ -104,7 +104,9 @@ fn schedule(paragraph: Paragraph<'_>, document: &Document) -> Option<Title> {
     let (label, rest) = division_at(paragraph.text())?;
     let name = text::up_to(paragraph.text(), rest);
     // A filing's own number, such as `Exhibit 10.2`, says nothing of the document.
-    if text::has(name, &["part"]) || name.contains('.') && text::has(name, &["exhibit"]) {
+    if text::has(name, list! { "part" })
+        || name.contains('.') && text::has(name, list! { "exhibit" })
+    {
         return None;
     }
     let trim = |c: char| c.is_whitespace() || DASHES.contains(&c) || ":().".contains(c);
@@ -116,7 +118,7 @@ fn schedule(paragraph: Paragraph<'_>, document: &Document) -> Option<Title> {
         .or(next.map(Paragraph::text))
         .unwrap_or_default();
     // An agreement that was once attached to another stands by itself.
-    if text::has(name, &["exhibit"])
+    if text::has(name, list! { "exhibit" })
         && text::trail(caption, list! { "agreement" "deed" "lease" }).is_some()
     {
         return None;

@@ -1,18 +1,14 @@
 //! Small tools for reading prose. Each returns slices of what it was given.
 
 pub(crate) mod key;
+mod list;
 pub(crate) mod phrases;
+pub(crate) mod scan;
 
 use briefcase_document::{Document, Span};
 
-/// A list of lower-case phrases.
-pub(crate) type List = &'static [&'static str];
-
-/// Writes a [`List`] compactly.
-macro_rules! list {
-    ($($phrase:literal)*) => { &[$($phrase),*] };
-}
-pub(crate) use list;
+use list::End;
+pub(crate) use list::{List, Phrases, list};
 
 pub(crate) const QUOTES: [char; 10] = ['"', '“', '”', '„', '«', '»', '\'', '‘', '’', '`'];
 pub(crate) const DASHES: [char; 3] = ['-', '–', '—'];
@@ -65,32 +61,37 @@ pub(crate) fn tail(text: &str, len: usize) -> &str {
 
 /// Whether `word` is in the list, in any letter case.
 pub(crate) fn is_in(word: &str, list: List) -> bool {
-    list.iter().any(|listed| listed.eq_ignore_ascii_case(word))
+    list.find_map(word.as_bytes(), End::Start, |listed| {
+        listed.eq_ignore_ascii_case(word).then_some(())
+    })
+    .is_some()
 }
 
 /// What follows the first listed phrase that `text` starts with. Letter case and the width of
 /// spaces do not matter, and a phrase ends where a word does.
 pub(crate) fn lead(text: &str, list: List) -> Option<&str> {
     let text = text.trim_start();
-    let first = text.as_bytes().first()?.to_ascii_lowercase();
-    let mut likely = list.iter().filter(|phrase| phrase.as_bytes()[0] == first);
-    likely.find_map(|phrase| {
-        let mut rest = text;
-        for word in phrase.as_bytes().split(|&byte| byte == b' ') {
-            let (found, more) = rest.trim_start().split_at_checked(word.len())?;
-            rest = found.as_bytes().eq_ignore_ascii_case(word).then_some(more)?;
+    list.find_map(text.as_bytes(), End::Start, |phrase| strip(text, phrase))
+}
+
+fn strip<'a>(mut rest: &'a str, phrase: &str) -> Option<&'a str> {
+    let mut at = 0;
+    for byte in phrase.bytes() {
+        if byte == b' ' {
+            (rest, at) = (rest.get(at..)?.trim_start(), 0);
+        } else if rest.as_bytes().get(at)?.to_ascii_lowercase() == byte {
+            at += 1;
+        } else {
+            return None;
         }
-        let is_cut = phrase.ends_with(char::is_alphanumeric) && starts_word(rest);
-        (!is_cut).then_some(rest)
-    })
+    }
+    rest.get(at..).filter(|rest| !(phrase.ends_with(char::is_alphanumeric) && starts_word(rest)))
 }
 
 /// What comes before the first listed phrase that `text` ends with.
 pub(crate) fn trail(text: &str, list: List) -> Option<&str> {
     let text = text.trim_end();
-    let last = text.as_bytes().last()?.to_ascii_lowercase();
-    let mut likely = list.iter().filter(|phrase| phrase.as_bytes().last() == Some(&last));
-    likely.find_map(|phrase| {
+    list.find_map(text.as_bytes(), End::Finish, |phrase| {
         let mut rest = text;
         for word in phrase.as_bytes().rsplit(|&byte| byte == b' ') {
             rest = rest.trim_end();
@@ -112,20 +113,11 @@ pub(crate) fn skip(mut text: &str, list: List) -> &str {
 
 /// What comes before and after the first listed phrase in `text`. Phrases start with a letter.
 pub(crate) fn find(text: &str, list: List) -> Option<(&str, &str)> {
-    let initials = list.iter().fold(0u32, |set, phrase| set | 1 << (phrase.as_bytes()[0] & 31));
-    let mut is_in_word = false;
-    for (at, byte) in text.bytes().enumerate() {
-        let is_letter = byte.is_ascii_alphabetic();
-        if is_letter
-            && !is_in_word
-            && initials & 1 << (byte & 31) != 0
-            && let Some(rest) = lead(&text[at..], list)
-        {
-            return Some((&text[..at], rest));
-        }
-        is_in_word = is_letter;
-    }
-    None
+    scan::words(text).find_map(|at| {
+        let rest =
+            list.find_map(&text.as_bytes()[at..], End::Start, |phrase| strip(&text[at..], phrase))?;
+        Some((&text[..at], rest))
+    })
 }
 
 /// Whether `text` holds a listed phrase.
@@ -213,11 +205,11 @@ mod tests {
 
     #[test]
     fn phrases_match_whole_words_across_any_space() {
-        assert_eq!(lead(" Shall\u{a0} mean x", &["shall mean"]), Some(" x"));
-        assert_eq!(lead("meantime", &["mean"]), None);
-        assert_eq!(trail("known  AS ", &["known as"]), Some(""));
-        assert_eq!(trail("was", &["as"]), None);
-        assert_eq!(find("é, demeans means it", &["means"]), Some(("é, demeans ", " it")));
+        assert_eq!(lead(" Shall\u{a0} mean x", list! { "shall mean" }), Some(" x"));
+        assert_eq!(lead("meantime", list! { "mean" }), None);
+        assert_eq!(trail("known  AS ", list! { "known as" }), Some(""));
+        assert_eq!(trail("was", list! { "as" }), None);
+        assert_eq!(find("é, demeans means it", list! { "means" }), Some(("é, demeans ", " it")));
     }
 
     #[test]

@@ -1,7 +1,7 @@
 //! Runs of capitalised words, which is what terms and names look like.
 
 use super::key::is_hyphen;
-use super::{List, head, is_capitalised, is_in, list, offset_in, tail};
+use super::{List, head, is_capitalised, is_in, list, offset_in, scan, tail};
 
 /// No term or name is longer, in bytes.
 pub(crate) const LONGEST: usize = 120;
@@ -51,19 +51,17 @@ pub(crate) fn run_to(text: &str, joints: List) -> &str {
 /// Each run of capitalised words that follows a space, with the word before it if that is no
 /// part of a run. A determiner that starts a sentence is left out of the run.
 pub(crate) fn runs(text: &str) -> impl Iterator<Item = (&str, &str)> {
-    let (bytes, mut at) = (text.as_bytes(), 0);
-    std::iter::from_fn(move || {
-        loop {
-            at += bytes[at..].windows(2).position(|w| w[1].is_ascii_uppercase() && w[0] == b' ')?;
-            let (_, previous) = super::last_word(super::before(text, at as u32, 24));
-            let run = run_from(&text[at + 1..], &[]);
-            let (first, _) = super::first_word(run);
-            let is_opener = !previous.starts_with(char::is_lowercase) && is_in(first, DETERMINERS);
-            at += 1 + if is_opener { first.len() } else { run.len() };
-            if !is_opener {
-                return Some((previous, run));
-            }
+    let mut next = 0;
+    scan::capitals(text).filter_map(move |at| {
+        if at < next || !text[..at].ends_with(' ') {
+            return None;
         }
+        let (_, previous) = super::last_word(tail(&text[..at], 24));
+        let run = run_from(&text[at..], list! {});
+        let (first, _) = super::first_word(run);
+        let is_opener = !previous.starts_with(char::is_lowercase) && is_in(first, DETERMINERS);
+        next = at + if is_opener { first.len() } else { run.len() };
+        (!is_opener).then_some((previous, run))
     })
 }
 
@@ -73,8 +71,8 @@ mod tests {
 
     #[test]
     fn runs_stop_at_plain_words_and_punctuation() {
-        assert_eq!(run_from("Event of Default of the", &["of"]), "Event of Default");
-        assert_eq!(run_to("under the Call-Off Contract ", &[]), "Call-Off Contract");
+        assert_eq!(run_from("Event of Default of the", list! { "of" }), "Event of Default");
+        assert_eq!(run_to("under the Call-Off Contract ", list! {}), "Call-Off Contract");
         let found: Vec<_> = runs("It ends. The Long Stop Date, or any Fee's due").collect();
         assert_eq!(found, [("The", "Long Stop Date"), ("any", "Fee")]);
     }

@@ -1,0 +1,66 @@
+//! The rare signs that definitions show, found once for the whole text.
+
+use briefcase_document::Span;
+use memchr::memmem::find_iter;
+
+/// Offsets in the text, each list in order.
+pub(super) struct Clues {
+    quotes: Vec<usize>,
+    verbs: Vec<usize>,
+    namings: Vec<usize>,
+    /// Opening brackets, and words that name what follows them.
+    leads: Vec<usize>,
+}
+
+/// Those of `offsets` that lie in `span`, counted from its start.
+fn within(offsets: &[usize], span: Span) -> impl Iterator<Item = usize> + '_ {
+    let (start, end) = (span.start as usize, span.end as usize);
+    let from = &offsets[offsets.partition_point(|&at| at < start)..];
+    from.iter().take_while(move |&&at| at < end).map(move |at| at - start)
+}
+
+impl Clues {
+    pub fn new(text: &str) -> Self {
+        let bytes = text.as_bytes();
+        // The first bytes of the straight quotes, the curly ones and the guillemets.
+        let guillemets =
+            memchr::memchr_iter(0xc2, bytes).filter(|&at| matches!(bytes[at + 1], 0xab | 0xbb));
+        let mut quotes: Vec<_> =
+            memchr::memchr3_iter(b'"', b'\'', 0xe2, bytes).chain(guillemets).collect();
+        quotes.retain(|&at| !is_apostrophe(text, at));
+        quotes.sort();
+        let verbs: Vec<_> = find_iter(bytes, " mean").collect();
+        let namings: Vec<_> = find_iter(bytes, "ereinafter").collect();
+        let others = find_iter(bytes, "referred to as").chain(find_iter(bytes, " called "));
+        let mut leads: Vec<_> = memchr::memchr_iter(b'(', bytes)
+            .chain(others)
+            .chain(verbs.iter().chain(&namings).copied())
+            .collect();
+        leads.sort();
+        Self { quotes, verbs, namings, leads }
+    }
+
+    pub fn quotes(&self, span: Span) -> impl Iterator<Item = usize> + '_ {
+        within(&self.quotes, span)
+    }
+
+    pub fn verbs(&self, span: Span) -> impl Iterator<Item = usize> + '_ {
+        within(&self.verbs, span)
+    }
+
+    pub fn namings(&self, span: Span) -> impl Iterator<Item = usize> + '_ {
+        within(&self.namings, span)
+    }
+
+    /// Whether bold words that start at `offset` stand near enough to a sign to be a term.
+    pub fn is_near_lead(&self, offset: u32) -> bool {
+        within(&self.leads, Span::new(offset.saturating_sub(60), offset.saturating_add(60)))
+            .next()
+            .is_some()
+    }
+}
+
+fn is_apostrophe(text: &str, at: usize) -> bool {
+    let rest = text[at..].strip_prefix(['\'', '’']);
+    rest.is_some_and(|rest| rest.starts_with('s') && text[..at].ends_with(char::is_alphanumeric))
+}
