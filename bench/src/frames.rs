@@ -80,6 +80,7 @@ fn input(frame: usize, scroll: f32) -> RawInput {
         unit: MouseWheelUnit::Point,
         delta: vec2(0.0, scroll),
         phase: TouchPhase::Move,
+        source: egui::MouseWheelSource::Trackpad,
         modifiers: Modifiers::NONE,
     };
     RawInput {

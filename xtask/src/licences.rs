@@ -104,7 +104,14 @@ pub fn notices(triple: &str) -> Result<String> {
         writeln!(list, "{name} ({}) {}", used.licence, field("repository"))?;
         let folder =
             Path::new(field("manifest_path")).parent().context("a manifest has no folder")?;
-        for text in notice_texts(folder, NOTICE_DEPTH) {
+        let texts = notice_texts(folder, NOTICE_DEPTH);
+        if texts.is_empty() {
+            let authors = package["authors"].as_array().into_iter().flatten();
+            let authors: Vec<_> = authors.filter_map(Value::as_str).collect();
+            let owner = if authors.is_empty() { "its authors".into() } else { authors.join(", ") };
+            writeln!(list, "    Copyright {owner}. The package holds no notice of its own.")?;
+        }
+        for text in texts {
             users_by_text.entry(text).or_default().insert(&used.name);
         }
     }
