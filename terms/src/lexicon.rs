@@ -79,6 +79,8 @@ struct Entry {
 pub(crate) struct Lexicon {
     /// The first two letters of the terms that a capital may start, as a set of [`pair`]s.
     pairs: [u32; 32],
+    /// The same for their second and third letters.
+    next_pairs: [u32; 32],
     /// The first bytes of the terms that something else may start.
     openings: Option<AhoCorasick>,
     entries: AHashMap<Key, Entry>,
@@ -94,7 +96,7 @@ impl Lexicon {
         sorted.sort_unstable();
         let mut entries = AHashMap::<Key, Entry>::with_capacity(sorted.len() * 2);
         let mut order = Vec::with_capacity(sorted.len());
-        let (mut pairs, mut openings) = ([0; 32], Vec::new());
+        let (mut pairs, mut next_pairs, mut openings) = ([0; 32], [0; 32], Vec::new());
         for (key, index) in sorted {
             let term = definitions[usize::from(index)].term();
             let entry = entries.entry(key).or_default();
@@ -109,6 +111,9 @@ impl Lexicon {
             let Some(first) = tokens.next() else { continue };
             let (row, bit) = pair(first.text.as_bytes());
             pairs[row] |= bit;
+            // A short word may be inflected, or run into the next, at its third letter.
+            let (row, bit) = pair(&first.text.as_bytes()[1..]);
+            next_pairs[row] |= if stem(first.text).0.len() < 3 { u32::MAX } else { bit | 1 };
             if !first.text.starts_with(|c: char| c.is_ascii_uppercase()) {
                 add_openings(&mut openings, first.text, case);
             }
@@ -119,7 +124,7 @@ impl Lexicon {
             }
         }
         if openings.is_empty() {
-            return Self { pairs, openings: None, entries, order };
+            return Self { pairs, next_pairs, openings: None, entries, order };
         }
         openings.sort_unstable();
         openings.dedup_by(|later, earlier| later.as_ref().starts_with(earlier.as_ref()));
@@ -128,7 +133,7 @@ impl Lexicon {
             .kind(Some(AhoCorasickKind::ContiguousNFA))
             .build(&openings)
             .ok();
-        Self { pairs, openings, entries, order }
+        Self { pairs, next_pairs, openings, entries, order }
     }
 
     /// Calls `found` with each use in `text`, in order, and the definition that it resolves to.
@@ -141,7 +146,9 @@ impl Lexicon {
     ) {
         let may_start = |&at: &usize| {
             let (row, bit) = pair(&text.as_bytes()[at..]);
+            let (next_row, next_bit) = pair(&text.as_bytes()[at + 1..]);
             self.pairs[row] & bit != 0
+                && (next_row == 0 || self.next_pairs[next_row] & next_bit != 0)
         };
         let mut starts: Vec<_> = text::scan::capitals(text).filter(may_start).collect();
         if let Some(openings) = &self.openings {
@@ -176,12 +183,13 @@ impl Lexicon {
         let mut unfinished = Key::EMPTY;
         for token in Tokens::new(near) {
             let mut from = key;
-            let mut entry = self.entries.get(&from.with_word(token.text));
+            key = from.with_word(token.text);
+            let mut entry = self.entries.get(&key);
             if entry.is_none() && token.is_tied {
                 from = unfinished;
-                entry = self.entries.get(&from.with_word(token.text));
+                key = from.with_word(token.text);
+                entry = self.entries.get(&key);
             }
-            key = from.with_word(token.text);
             if let Some(entry) = entry.filter(|entry| entry.start < entry.end) {
                 let span = Span::from(start..start + token.end);
                 let all = &self.order[entry.start.into()..entry.end.into()];

@@ -69,8 +69,8 @@ pub(crate) fn references<'a>(
         return Default::default();
     }
     let (outline, contents) = (Outline::new(document, label), uses::contents(document));
-    let counts = |word| citations.iter().filter(|c| c.reference.word == word).count();
-    let clauses_are_outside = kind == Kind::Schedule && counts(Word::Paragraph) > 0;
+    let has_paragraphs = citations.iter().any(|c| c.reference.word == Word::Paragraph);
+    let clauses_are_outside = kind == Kind::Schedule && has_paragraphs;
     let (mut links, mut open) = (Vec::<Link>::new(), Vec::new());
     let mut next = 0;
     for parse::Citation { mut reference, name } in citations {

@@ -34,7 +34,8 @@ fn number_key(number: &str) -> Key {
 }
 
 fn number_of(clause: Clause<'_>) -> &str {
-    clause.label().rsplit(' ').next().unwrap_or_default()
+    let label = clause.label();
+    label.bytes().rposition(|byte| byte == b' ').map_or(label, |at| &label[at + 1..])
 }
 
 impl<'a> Outline<'a> {

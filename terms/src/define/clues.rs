@@ -31,9 +31,9 @@ impl Clues {
         quotes.sort();
         let verbs: Vec<_> = find_iter(bytes, " mean").collect();
         let namings: Vec<_> = find_iter(bytes, "ereinafter").collect();
-        let others = find_iter(bytes, "referred to as").chain(find_iter(bytes, " called "));
+        let referrals = find_iter(bytes, "referred to as");
         let mut leads: Vec<_> = memchr::memchr_iter(b'(', bytes)
-            .chain(others)
+            .chain(referrals)
             .chain(verbs.iter().chain(&namings).copied())
             .collect();
         leads.sort();
@@ -50,6 +50,11 @@ impl Clues {
 
     pub fn namings(&self, span: Span) -> impl Iterator<Item = usize> + '_ {
         within(&self.namings, span)
+    }
+
+    /// Whether a paragraph has any sign that bold words in it might be a term.
+    pub fn has_lead(&self, span: Span) -> bool {
+        within(&self.leads, span).next().is_some()
     }
 
     /// Whether bold words that start at `offset` stand near enough to a sign to be a term.

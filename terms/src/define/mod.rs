@@ -170,9 +170,10 @@ fn read_paragraph<'a>(
         }
     }
     let in_cell = right.and_then(|right| table::unquoted(paragraph, right, document, in_list));
-    if let Some((terms, verdict)) =
-        in_cell.or_else(|| unquoted::opening(paragraph, document, in_list))
-    {
+    let may_be_entry =
+        in_list || clues.verbs(span).next().is_some() || unquoted::has_separator(body);
+    let opening = || may_be_entry.then(|| unquoted::opening(paragraph, document, in_list))?;
+    if let Some((terms, verdict)) = in_cell.or_else(opening) {
         let is_two =
             |(a, b): &(&str, &str)| !a.trim().is_empty() && unquoted::is_parted(document, a, b);
         let abbreviated = || {
@@ -189,6 +190,9 @@ fn read_paragraph<'a>(
         for term in names {
             add(term, span_of(document, terms), verdict, right.filter(|_| in_cell.is_some()));
         }
+    }
+    if !clues.has_lead(span) {
+        return;
     }
     let bold = unquoted::bracketed(paragraph, document, clues);
     let running = running::terms(body, clues.verbs(span), clues.namings(span));

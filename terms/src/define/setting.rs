@@ -80,7 +80,7 @@ impl Setting {
         let near = text::head(body, 64);
         let may_be_caption = self.list.is_none()
             && text::scan::capitals(near).any(|at| matches!(near.as_bytes()[at], b'D' | b'G'))
-            || body.len() < 40;
+            || body.len() < 40 && body.ends_with("efinitions");
         let caption = if may_be_caption { text::first_sentence(near) } else { "" };
         if caption.len() < 60
             && self.list.is_none()

@@ -50,6 +50,14 @@ pub(super) fn may_be_term(words: &str) -> bool {
         && !text::is_in(words, NOT_TERMS)
 }
 
+/// Whether a colon, tab or dash may stand early in `text`, with words after it.
+pub(super) fn has_separator(text: &str) -> bool {
+    let near = &text.as_bytes()[..text.len().saturating_sub(1).min(LONGEST)];
+    let is_dash = |at: usize| at > 0 && near[at - 1] == b' ';
+    memchr::memchr3(b':', b'\t', 0xe2, near).is_some()
+        || memchr::memchr_iter(b'-', near).any(is_dash)
+}
+
 /// Whether capitalised words lead up to a verb or a separator. Most paragraphs fail at once.
 fn may_open_entry(text: &str) -> bool {
     const AFTER_TERM: List = list! {
@@ -203,9 +211,11 @@ pub(super) fn bracketed<'a>(
             }
             None => {
                 let lead_in = text::trail(before, list! { "the" "a" "an" }).unwrap_or(before);
-                let is_named =
-                    text::trail(lead_in, list! { "referred to as" "hereinafter" "called" })
-                        .is_some();
+                let is_named = text::trail(
+                    lead_in,
+                    list! { "referred to as" "hereinafter" "hereinafter called" },
+                )
+                .is_some();
                 let is_defined = before.trim_end().ends_with(['.', ';', ':', ','])
                     && text::lead(after, list! { "means" "shall mean" }).is_some();
                 (is_named || is_defined)

@@ -163,7 +163,10 @@ mod tests {
         }
         defines("In it \"writing\" includes email.", &["writing"]);
         defines("An \"Exit Event\" occurs when it sells.", &["Exit Event"]);
-        defines("Here, \"control\" (or \"in control\", as fits) means power.", &["control"]);
+        defines(
+            "Here, \"control\" (or \"in control\", as fits) means power.",
+            &["control", "in control"],
+        );
     }
 
     #[test]

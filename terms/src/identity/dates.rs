@@ -22,7 +22,7 @@ pub(super) fn first(text: &str) -> Option<(&str, Date, &str)> {
     };
     let mut rest = text;
     loop {
-        let (skipped, after) = text::find(rest, MONTHS)?;
+        let (skipped, after) = text::find_capitalised(rest, MONTHS)?;
         let before = &text[..text::offset_in(text, skipped) + skipped.len()];
         let name = text::up_to(&rest[skipped.len()..], after);
         let month = MONTHS.iter().position(|month| month.eq_ignore_ascii_case(name))? as u32 + 1;

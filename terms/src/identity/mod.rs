@@ -108,10 +108,13 @@ impl Identity {
 
 fn loose(document: &Document, uses: &[Link]) -> Box<[Key]> {
     let mut keys = Vec::new();
-    for (previous, run) in phrases::runs(text::head(document.text(), LOOSE_REACH)) {
-        if !text::is_in(previous, phrases::DETERMINERS) || previous.eq_ignore_ascii_case("this") {
+    let text = text::head(document.text(), LOOSE_REACH);
+    for at in text::scan::capitals(text).filter(|&at| text[..at].ends_with(' ')) {
+        let Some(before) = text::trail(&text[..at], phrases::DETERMINERS) else { continue };
+        if text::lead(&text[before.len()..], list! { "this" }).is_some() {
             continue;
         }
+        let run = phrases::run_from(&text[at..], list! {});
         let span = text::span_of(document, run);
         if link::within(uses, span).first().is_none_or(|link| link.span().end < span.end) {
             keys.push(Key::of(run));

@@ -63,9 +63,11 @@ pub(super) fn endings(name: &str) -> impl Iterator<Item = Key> + '_ {
 /// The names of documents in `text`.
 pub(super) fn all(text: &str) -> impl Iterator<Item = Name<'_>> {
     let mut rest = text;
+    // A name in lower case counts only with its date.
+    let find = if text.contains("dated") { text::find } else { text::find_capitalised };
     std::iter::from_fn(move || {
         loop {
-            let (skipped, after) = text::find(rest, NOUNS)?;
+            let (skipped, after) = find(rest, NOUNS)?;
             let is_capitalised = text::is_capitalised(&rest[skipped.len()..]);
             rest = after;
             if text::lead(after, NOUNS).is_some()

@@ -16,7 +16,9 @@ pub(super) fn read(opening: &str) -> Vec<Key> {
     const NOT_NAMES: List =
         list! { "and" "between" "the" "this" "to" "of" "by" "with" "a" "an" "for" };
     let (mut parties, mut rest) = (Vec::new(), opening);
-    while let Some((before, after)) = text::find(rest, COMPANIES).filter(|_| parties.len() < MOST) {
+    let has_plc = memchr::memmem::find(opening.as_bytes(), b" plc").is_some();
+    let find = if has_plc { text::find } else { text::find_capitalised };
+    while let Some((before, after)) = find(rest, COMPANIES).filter(|_| parties.len() < MOST) {
         let suffix = text::up_to(&rest[before.len()..], after);
         let name = run_to(
             text::before(before, before.len() as u32, 80).trim_end_matches([' ', ',']),

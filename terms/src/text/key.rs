@@ -21,7 +21,7 @@ impl Key {
 
     pub fn with_word(self, word: &str) -> Self {
         let (stem, ending) = stem(word);
-        self.with_text(stem).with_text(ending)
+        ending.bytes().fold(self.with_text(stem), |key, byte| key.with(byte.into()))
     }
 
     pub fn with_text(self, text: &str) -> Self {
@@ -60,10 +60,15 @@ pub(crate) fn stem(word: &str) -> (&str, &'static str) {
         [.., b'A'..=b'Z', b'A'..=b'Z', b's'] => cut(1),
         bytes if bytes.len() < 4 => word,
         [.., b's' | b'S' | b'a' | b'A' | b'n' | b'N'] => {
-            if let Some(&(_, len, ending)) = IRREGULAR.iter().find(|form| ends(word, form.0)) {
+            let may_be_irregular =
+                matches!(word.as_bytes()[word.len() - 3] | 0x20, b'c' | b's' | b'r' | b'n' | b'i')
+                    && matches!(word.as_bytes()[word.len() - 2] | 0x20, b'e' | b'i' | b'd');
+            let mut forms = IRREGULAR.iter().take_while(|_| may_be_irregular);
+            if let Some(&(_, len, ending)) = forms.find(|form| ends(word, form.0)) {
                 return (cut(len), ending);
             }
-            let is_plural = ends(word, "s") && !["ss", "us", "is"].iter().any(|e| ends(word, e));
+            let [before, last] = [2, 1].map(|back| word.as_bytes()[word.len() - back] | 0x20);
+            let is_plural = last == b's' && !matches!(before, b's' | b'u' | b'i');
             cut(is_plural.into())
         }
         _ => word,

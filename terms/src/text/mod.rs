@@ -113,7 +113,21 @@ pub(crate) fn skip(mut text: &str, list: List) -> &str {
 
 /// What comes before and after the first listed phrase in `text`. Phrases start with a letter.
 pub(crate) fn find(text: &str, list: List) -> Option<(&str, &str)> {
-    scan::words(text).find_map(|at| {
+    find_at(text, list, scan::words(text))
+}
+
+/// Like [`find`], for phrases that start with a capital. It has far fewer places to look.
+pub(crate) fn find_capitalised(text: &str, list: List) -> Option<(&str, &str)> {
+    let starts_word = |&at: &usize| at == 0 || !text.as_bytes()[at - 1].is_ascii_alphabetic();
+    find_at(text, list, scan::capitals(text).filter(starts_word))
+}
+
+fn find_at(
+    text: &str,
+    list: List,
+    mut starts: impl Iterator<Item = usize>,
+) -> Option<(&str, &str)> {
+    starts.find_map(|at| {
         let rest =
             list.find_map(&text.as_bytes()[at..], End::Start, |phrase| strip(&text[at..], phrase))?;
         Some((&text[..at], rest))
