@@ -117,7 +117,9 @@ impl Drop for Wire {
 fn frame(mut device: File, mut filter: impl Write) -> io::Result<()> {
     let mut buffer = [0; 2 + LARGEST_PACKET];
     loop {
-        let length = device.read(&mut buffer[2..])?;
+        // It loses its place if one of its reads ends inside a length, which cannot happen while
+        // every packet's is even. IP ignores the padding.
+        let length = device.read(&mut buffer[2..])?.next_multiple_of(2);
         buffer[..2].copy_from_slice(&(length as u16).to_be_bytes());
         filter.write_all(&buffer[..2 + length])?;
     }
