@@ -164,8 +164,10 @@ impl Lexicon {
                 continue;
             }
             if let Some((span, index)) = self.longest(text, start, &choose) {
-                found(span, index);
                 next = span.end as usize;
+                if !starts_a_name(&text[next..]) {
+                    found(span, index);
+                }
             }
         }
     }
@@ -228,6 +230,13 @@ impl Rivals<'_> {
     pub fn first(self) -> Option<u16> {
         self.all.first().map(|&(index, _)| index)
     }
+}
+
+/// Whether the words before `rest` only start the name of a law or a body: `Companies Act`.
+fn starts_a_name(rest: &str) -> bool {
+    const ENDINGS: text::List = text::list! { "act" "acts" "house" "registry" };
+    matches!(rest.as_bytes(), [b' ', b'A'..=b'Z', b'a'..=b'z', ..])
+        && text::lead(rest, ENDINGS).is_some()
 }
 
 /// A row and a bit for the first two letters of a word, whatever their case.

@@ -162,6 +162,13 @@ mod tests {
     }
 
     #[test]
+    fn the_start_of_a_name_is_no_use() {
+        uses(
+            "Acme (the \"Company\") files at Companies House, as <Companies> do under the Companies Act.",
+        );
+    }
+
+    #[test]
     fn inflections_count() {
         uses("\"Event of Default\" means a breach. Two <Events of Default> end it.");
         uses(

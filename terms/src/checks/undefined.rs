@@ -143,6 +143,9 @@ fn is_explained(proof: &Proof<'_>, span: Span) -> bool {
         .filter(|token| !is_plain(token.text))
         .last()
         .is_none_or(|last| is_linked(last.text));
+    // Two terms make a third, unless the first says whose the second is.
+    let is_compound = matches!(links, [first, _] if first.definition().is_some() && is_an_event(proof.document.slice(first.span())));
+    let ends_in_term = ends_in_term && !is_compound;
     let goes_on =
         text::lead(after, list! { "of" "for" "and" "&" "/" "of the" "on" }).is_some_and(|rest| {
             let rest = text::skip(rest, list! { "the" });
@@ -177,6 +180,13 @@ fn is_explained(proof: &Proof<'_>, span: Span) -> bool {
         || is_in_brackets(proof.text, span.start)
 }
 
+/// Whether a term is a noun such as `Completion` or `Closing`, which cannot own anything.
+fn is_an_event(term: &str) -> bool {
+    !term.contains(' ')
+        && ["tion", "sion", "ing"].iter().any(|ending| term.ends_with(ending))
+        && term != "Corporation"
+}
+
 /// Whether the text says there what the phrase is, or where to look.
 fn is_introduced(proof: &Proof<'_>, span: Span) -> bool {
     const POINTING: text::List = list! {
@@ -209,6 +219,15 @@ mod tests {
             &["Long Stop Date"],
         );
         check("It pays the Deposit, and the Deposit is kept.", &["Deposit"]);
+    }
+
+    #[test]
+    fn two_terms_make_a_third_unless_one_owns_the_other() {
+        let terms =
+            "\"Accounts\" means books.\n\"Buyer\" means Acme.\n\"Completion\" means the end.";
+        let text =
+            format!("{terms}\nIt checks the Completion Accounts against the Buyer Accounts.");
+        reports(Undefined, &text, &["Completion Accounts"]);
     }
 
     #[test]

@@ -72,7 +72,12 @@ pub(super) fn sentence_end(document: &Document, offset: u32) -> u32 {
 
 /// The sentence in which a bracket names something. A bracket that stands alone names the list
 /// before it.
-pub(super) fn naming_sentence(paragraph: Paragraph<'_>, document: &Document, term: Span) -> Span {
+pub(super) fn naming_sentence(
+    paragraph: Paragraph<'_>,
+    document: &Document,
+    term: Span,
+    limit: u32,
+) -> Span {
     let mut start = sentence_start(paragraph, document, term.start);
     let is_alone = start == paragraph.body_span().start
         && paragraph.number().is_empty()
@@ -91,7 +96,7 @@ pub(super) fn naming_sentence(paragraph: Paragraph<'_>, document: &Document, ter
     }
     let mut end = sentence_end(document, term.end);
     if end == paragraph.span().end && paragraph.text().ends_with(':') {
-        end = run_on(paragraph, document, u32::MAX);
+        end = run_on(paragraph, document, limit);
     }
     Span::new(start, end)
 }
@@ -126,6 +131,10 @@ mod tests {
 
     #[test]
     fn an_inline_meaning_is_its_sentence() {
+        assert_eq!(
+            meanings("In this deed (the \"Deed\"):\n\"Fee\" means $1.")[0],
+            "In this deed (the \"Deed\"):"
+        );
         assert_eq!(
             meanings("It is May. Acme Ltd. (the \"Seller\") sells. So be it."),
             ["Acme Ltd. (the \"Seller\") sells."]

@@ -283,7 +283,7 @@ impl Candidate<'_> {
         match (self.row, self.verdict.form) {
             (Some(row), _) => row,
             (_, Form::Inline | Form::Derived) => {
-                extent::naming_sentence(paragraph, document, group)
+                extent::naming_sentence(paragraph, document, group, limit)
             }
             (_, Form::Alteration) => Span::new(sentence(), to_end()),
             (_, Form::Replacement) => {
