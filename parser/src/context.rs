@@ -25,8 +25,16 @@ impl Context {
 
     /// Reads a file, finds its clauses and finishes it.
     pub fn parse(&mut self, name: &str, bytes: &[u8]) -> Result<Document, ParseError> {
+        self.parse_with(|context| dispatch::read(name, bytes, context))
+    }
+
+    /// Finishes the draft that `read` gives, with the warnings that arise meanwhile.
+    pub fn parse_with(
+        &mut self,
+        read: impl FnOnce(&mut Self) -> Result<Draft, ParseError>,
+    ) -> Result<Document, ParseError> {
         let outer = std::mem::take(&mut self.warnings);
-        let draft = dispatch::read(name, bytes, self);
+        let draft = read(self);
         let warnings = std::mem::replace(&mut self.warnings, outer);
         let mut draft = draft?;
         for (kind, message) in warnings {

@@ -60,7 +60,11 @@ pub fn needs_isolation(name: &str, bytes: &[u8]) -> bool {
             let zip = crate::zip::Zip::open(bytes);
             zip.entries().iter().any(|entry| crate::docx::is_inner_document(&entry.name))
         }
-        Kind::Odt | Kind::FlatOdt | Kind::Rtf | Kind::Text => false,
+        Kind::Odt => {
+            let zip = crate::zip::Zip::open(bytes);
+            zip.entries().iter().any(|entry| crate::odt::is_foreign_object(&entry.name))
+        }
+        Kind::FlatOdt | Kind::Rtf | Kind::Text => false,
         Kind::Media(_) | Kind::Other(_) | Kind::Unknown => false,
         _ => true,
     }

@@ -42,6 +42,7 @@ mod package;
 mod pdf;
 #[cfg(feature = "office")]
 mod pptx;
+mod raised;
 mod rtf;
 mod structure;
 mod style_names;

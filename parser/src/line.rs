@@ -4,6 +4,8 @@ use ahash::AHashSet;
 use briefcase_document::{Cell, Draft, Layout, MarkKind, PartId, PartKind, Style};
 
 use crate::numbering::MAX_NUMBER_LEN;
+use crate::raised;
+use crate::structure::glued;
 
 const SOFT_HYPHEN: &str = "\u{ad}";
 
@@ -44,6 +46,11 @@ impl Line {
 
     /// Adds text, less its soft hyphens.
     pub fn push(&mut self, text: &str, style: Style) {
+        if (style | self.runs.last().map_or(style, |run| run.1)).contains(Style::SUPERSCRIPT)
+            && self.set_apart(text, style)
+        {
+            return;
+        }
         if std::mem::take(&mut self.is_at_joint) && text.starts_with(char::is_alphanumeric) {
             self.push(" ", Style::empty());
         }
@@ -57,6 +64,37 @@ impl Line {
             Some((end, last)) if *last == style => *end = self.text.len(),
             _ => self.runs.push((self.text.len(), style)),
         }
+    }
+
+    /// Keeps a note's typed number apart from the word beside it. Says whether that took `text`.
+    #[cold]
+    fn set_apart(&mut self, text: &str, style: Style) -> bool {
+        const REACH: usize = 32;
+        let at = self.text.len();
+        let before = &self.text[self.text.ceil_char_boundary(at.saturating_sub(REACH))..];
+        let is_raised = style.contains(Style::SUPERSCRIPT);
+        let follows_raised = self.runs.last().is_some_and(|run| run.1.contains(Style::SUPERSCRIPT));
+        let number = text.trim_end();
+        if is_raised && !follows_raised && raised::is_reference(before, number) {
+            match self.marks.last_mut() {
+                Some(last) if (last.at, last.kind, last.note) == (at, MarkKind::Note, None) => {
+                    last.text.push_str(number);
+                }
+                _ => {
+                    let (text, author) = (number.to_owned(), String::new());
+                    self.marks.push(Mark { at, kind: MarkKind::Note, text, author, note: None });
+                }
+            }
+            if number.len() < text.len() {
+                self.push(" ", style - Style::SUPERSCRIPT);
+            }
+            return true;
+        }
+        // The note itself opens with its number.
+        if !is_raised && raised::is_number(before) && text.starts_with(char::is_alphabetic) {
+            self.push(" ", style);
+        }
+        false
     }
 
     /// Adds text in which any stretch of white space counts as one space, as in HTML.
@@ -115,6 +153,9 @@ impl Line {
                     draft.push(" ", shape.number_style);
                 }
             }
+            if let Some(at) = glued::figures_len(&self.text).filter(|_| number.is_empty()) {
+                self.insert_space(at);
+            }
             self.write(!number.is_empty(), draft);
             let paragraph = draft.end_paragraph(shape.layout);
             paragraph.layout.automatic_number = !number.is_empty();
@@ -134,6 +175,13 @@ impl Line {
         {
             boxed.rotate_right(1);
         }
+    }
+
+    fn insert_space(&mut self, at: usize) {
+        self.text.insert(at, ' ');
+        let ends = self.runs.iter_mut().map(|(end, _)| end);
+        let places = ends.chain(self.marks.iter_mut().map(|mark| &mut mark.at));
+        places.filter(|place| **place >= at).for_each(|place| *place += 1);
     }
 
     fn write(&self, follows_number: bool, draft: &mut Draft) {

@@ -43,6 +43,11 @@ pub(crate) fn write(text: &str, draft: &mut Draft) {
     while let Some(first) = rows.next().filter(|_| draft.paragraphs().len() <= MAX_PARAGRAPHS) {
         draft.push(first.quoting, Style::empty());
         let mut row = first;
+        if let Some(len) = crate::structure::glued::figures_len(row.text) {
+            draft.push(&row.text[..len], Style::empty());
+            draft.push(" ", Style::empty());
+            row.text = &row.text[len..];
+        }
         while let Some(next) = rows
             .next_if(|next| wrapping.joins(&row, next))
             .or_else(|| furniture.leap(&row, &mut rows, &mut passed))

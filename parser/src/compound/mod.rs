@@ -44,6 +44,7 @@ impl Held {
         #[cfg(feature = "mail")]
         (crate::mail::PROPERTIES, Self::Mail),
         ("Package", Self::File("Package")),
+        ("package_stream", Self::File("package_stream")),
         ("Workbook", Self::Other("an Excel 97-2003 workbook")),
         ("Book", Self::Other("an Excel 97-2003 workbook")),
         ("PowerPoint Document", Self::Other("a PowerPoint 97-2003 presentation")),

@@ -18,10 +18,8 @@ pub(crate) fn attach_object(
     context: &mut Context,
 ) {
     let outcome = if Held::by(file, storage).is_some() {
-        context.nested(|context| read_storage(file, storage, context)).map(|mut inner| {
-            crate::structure::apply(&mut inner);
-            draft.attach(name, &inner.finish());
-        })
+        let read = |context: &mut Context| read_storage(file, storage, context);
+        context.nested(|context| context.parse_with(read)).map(|inner| draft.attach(name, &inner))
     } else {
         file.read(storage, WRAPPER, context).map(|wrapper| {
             if let Some((name, bytes)) = unwrap(&wrapper) {

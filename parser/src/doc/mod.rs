@@ -6,11 +6,12 @@ mod properties;
 mod story;
 mod tables;
 mod text;
+mod word95;
 
 use std::ops::Range;
 
 use ahash::{AHashMap, AHashSet};
-use briefcase_document::{Draft, Format, Layout, PartId, PartKind, Style, WarningKind};
+use briefcase_document::{Draft, Format, PartId, PartKind};
 
 use crate::compound::{Compound, Entry, Fields, attach_object};
 
@@ -22,7 +23,6 @@ use story::Writer;
 use tables::{Story, Streams, Table, ranges};
 use text::Text;
 
-const IS_FAST_SAVED: u16 = 1 << 2;
 const HAS_PICTURES: u16 = 1 << 3;
 const IS_ENCRYPTED: u16 = 1 << 8;
 const USES_SECOND_TABLES: u16 = 1 << 9;
@@ -41,7 +41,7 @@ pub(crate) fn read(
         return Err(ParseError::locked());
     }
     if version < WORD_97 {
-        return read_word_95(&main, flags, context).ok_or_else(damaged);
+        return word95::read(&main, flags, context).ok_or_else(damaged);
     }
     let name = if flags & USES_SECOND_TABLES == 0 { "0Table" } else { "1Table" };
     let tables = file.read(storage, name, context)?;
@@ -139,27 +139,4 @@ fn write_margins(streams: &Streams, writer: &mut Writer<'_>) {
             }
         }
     }
-}
-
-/// Reads the text alone of a file from Word 6 or 95.
-fn read_word_95(main: &[u8], flags: u16, context: &mut Context) -> Option<Draft> {
-    let bytes = main.get(main.u32(24)? as usize..main.len().min(main.u32(28)? as usize))?;
-    let text = crate::encoding::decode(bytes, None);
-    let mut draft = Draft::new(Format::Doc);
-    for paragraph in text.split(['\r', '\u{7}', '\u{c}']) {
-        // A field's code runs from its start to its result or its end.
-        for (index, part) in paragraph.split('\u{13}').enumerate() {
-            let result = part.split_once(['\u{14}', '\u{15}']).map_or("", |(_, result)| result);
-            let shown = if index == 0 { part } else { result };
-            draft.push(
-                &shown.replace('\u{1e}', "-").replace(['\u{15}', '\u{1f}'], ""),
-                Style::empty(),
-            );
-        }
-        draft.end_paragraph(Layout::default());
-    }
-    let lack = if flags & IS_FAST_SAVED == 0 { "" } else { ", and edits may be out of place" };
-    let message = format!("it is from Word 95 or earlier, so automatic numbers are missing{lack}");
-    context.warn(WarningKind::Damaged, message);
-    Some(draft)
 }

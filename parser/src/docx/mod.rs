@@ -37,10 +37,12 @@ pub(crate) fn is_inner_document(name: &str) -> bool {
         || name.contains("embeddings/") && has_extension(name, "bin")
 }
 
-/// Whether the objects that this program embeds are documents, not pictures or formulas.
+/// Whether the objects that this program embeds may be documents, not pictures, formulas or
+/// controls. Each PDF reader goes by a name of its own, so an unknown program's may.
 pub(crate) fn is_document_program(program: &str) -> bool {
-    const KNOWN: [&str; 6] = ["Word.", "Excel.", "PowerPoint.", "Acro", "Package", "Outlook"];
-    KNOWN.iter().any(|known| program.starts_with(known))
+    const OTHERS: &str = "Equation PBrush Paint Photo MSPhotoEd Imaging Corel MSGraph MSDraw \
+        MSWordArt MS_ClipArt Static Forms. SoundRec";
+    !program.is_empty() && !OTHERS.split(' ').any(|other| program.starts_with(other))
 }
 
 pub(crate) fn read(bytes: &[u8], context: &mut Context) -> Result<Draft, ParseError> {

@@ -5,6 +5,9 @@ use briefcase_document::{Align, Style};
 
 use crate::numbering::NumberFormat;
 
+/// The narrowest gap that parts two words, in points.
+pub(super) const MIN_GAP: u8 = 3;
+
 /// What some declarations say.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Look {
@@ -12,6 +15,8 @@ pub(super) struct Look {
     pub off: Style,
     pub is_hidden: bool,
     pub is_block: bool,
+    /// Whether it has a width or place of its own, or room after it, so that no word runs through.
+    pub is_apart: bool,
     pub indent: Option<u8>,
     pub align: Option<Align>,
     pub format: Option<NumberFormat>,
@@ -43,7 +48,19 @@ impl Look {
                 self.set(Style::STRIKE, value.contains("line-through"));
             }
             "text-transform" => self.set(Style::CAPS, value == "uppercase"),
-            "display" => (self.is_hidden, self.is_block) = (value == "none", value == "block"),
+            "display" => {
+                self.is_hidden = value == "none";
+                self.is_block = matches!(value, "block" | "flex" | "list-item" | "table-row");
+                self.is_apart |= value == "table-cell";
+            }
+            "width" | "min-width" | "margin-right" | "padding-right" => {
+                self.is_apart |= value.ends_with('%') && value != "0%"
+                    || points(value).is_some_and(|gap| gap >= MIN_GAP.into())
+            }
+            // A first letter may be floated to the left.
+            "float" => self.is_apart |= value == "right",
+            "position" => self.is_apart |= value == "absolute",
+            "vertical-align" if value == "super" => self.set(Style::SUPERSCRIPT, true),
             "margin-left" | "padding-left" => {
                 self.indent = points(value).map(|points| points as u8)
             }
@@ -67,6 +84,7 @@ impl Look {
             off: self.off | (base.off - self.on),
             is_hidden: self.is_hidden || base.is_hidden,
             is_block: self.is_block || base.is_block,
+            is_apart: self.is_apart || base.is_apart,
             indent: self.indent.or(base.indent),
             align: self.align.or(base.align),
             format: self.format.or(base.format),

@@ -3,14 +3,11 @@
 use ahash::AHashMap;
 use briefcase_document::{Cell, Draft, Layout, MarkKind, Style};
 
-use super::css::{self, Look};
+use super::css::{self, Look, MIN_GAP};
 use super::elements::{Kind, kind_of, shape, style_of};
 use crate::limits::MAX_MARKUP_DEPTH;
 use crate::line::{Line, Shape};
 use crate::numbering::NumberFormat;
-
-/// The narrowest gap that parts two words, in points.
-const MIN_GAP: u8 = 3;
 
 /// What becomes of an element's text.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -32,6 +29,8 @@ struct Element {
     content: Content,
     style: Style,
     layout: Layout,
+    /// Whether a gap parts it from the text that follows in its line.
+    is_apart: bool,
     /// The cell that holds it; for a table, the next cell.
     cell: Option<Cell>,
     /// A list's format and next value.
@@ -95,8 +94,8 @@ impl<'d> Flow<'d> {
         } else if look.is_block {
             kind = Kind::Block;
             self.end_paragraph();
-        } else if look.indent.is_some_and(|gap| gap >= MIN_GAP) {
-            // Filings part a number from its text by padding alone.
+        } else if look.is_apart || look.indent.is_some_and(|gap| gap >= MIN_GAP) {
+            // Filings part a number from its text by padding or a box alone.
             self.text(" ");
         }
         // Unclosed tags pile up in careless pages; the oldest of them matter least.
@@ -104,7 +103,8 @@ impl<'d> Flow<'d> {
             self.open.remove(0);
         }
 
-        let mut element = Element { name: name.to_owned(), kind, ..self.top() };
+        let is_apart = look.is_apart && kind == Kind::Inline;
+        let mut element = Element { name: name.to_owned(), kind, is_apart, ..self.top() };
         element.style = ((element.style | style_of(name)) - look.off) | look.on;
         element.content = match name {
             "style" => Content::Sheet,
@@ -209,7 +209,7 @@ impl<'d> Flow<'d> {
 
     fn close_from(&mut self, index: usize) {
         while self.open.len() > index {
-            let Element { kind, content, .. } = self.top();
+            let Element { kind, content, is_apart, .. } = self.top();
             if kind != Kind::Inline {
                 self.end_paragraph();
             }
@@ -225,6 +225,9 @@ impl<'d> Flow<'d> {
                     Content::Title => self.draft.set_title(text.trim()),
                     _ => self.verbatim = text,
                 }
+            }
+            if is_apart {
+                self.text(" ");
             }
         }
     }

@@ -3,7 +3,8 @@
 mod story;
 mod styles;
 
-use briefcase_document::{Draft, Format, PartId, PartKind};
+use ahash::AHashSet;
+use briefcase_document::{Draft, Format, PartId, PartKind, WarningKind};
 
 use crate::line::Margins;
 use crate::xml::Xml;
@@ -21,12 +22,55 @@ pub(crate) fn read(bytes: &[u8], context: &mut Context) -> Result<Draft, ParseEr
     if manifest.contains(":encryption-data") {
         return Err(ParseError::locked());
     }
-    let content = zip.xml("content.xml", "the text", context)?.ok_or_else(nothing_left)?;
-    let sheet =
-        zip.xml("styles.xml", "the headers and clause numbers", context)?.unwrap_or_default();
-    let mut draft = read_xml(&content, &sheet, zip.is_recovered, context)?;
+    let mut draft = read_folder(&zip, "", context)?;
     zip.read_title(&mut draft, context)?;
     Ok(draft)
+}
+
+/// Whether a member with this name is another program's object, which another reader must read.
+pub(crate) fn is_foreign_object(name: &str) -> bool {
+    let (folder, file) = name.rsplit_once('/').unwrap_or(("", name));
+    !file.is_empty()
+        && file != "mimetype"
+        && !file.contains('.')
+        && !folder.ends_with("Replacements")
+}
+
+/// Reads the document whose members' names start with `folder`, and the objects in it.
+fn read_folder(zip: &Zip<'_>, folder: &str, context: &mut Context) -> Result<Draft, ParseError> {
+    let mut xml = |name, what| zip.xml(&[folder, name].concat(), what, context);
+    let content = xml("content.xml", "the text")?.ok_or_else(nothing_left)?;
+    let sheet = xml("styles.xml", "the headers and clause numbers")?.unwrap_or_default();
+    // An embedded spreadsheet shows its cells, and never its pages' headers.
+    let sheet = if folder.is_empty() || content.contains("<office:text") { &sheet } else { "" };
+    read_xml(&content, sheet, zip.is_recovered, context, |path, draft, context| {
+        let name = path.trim_start_matches(['#', '.', '/']).trim_end_matches('/');
+        if let Err(error) = attach_object(zip, &[folder, name].concat(), draft, context) {
+            context.warn(WarningKind::Attachment, format!("{name}: {error}"));
+        }
+    })
+}
+
+/// Adds the text of an embedded object: a folder of OpenDocument members, or a single member.
+fn attach_object(
+    zip: &Zip<'_>,
+    path: &str,
+    draft: &mut Draft,
+    context: &mut Context,
+) -> Result<(), ParseError> {
+    if zip.find(&format!("{path}/content.xml")).is_some() {
+        let read = |context: &mut Context| read_folder(zip, &format!("{path}/"), context);
+        draft.attach(path, &context.nested(|context| context.parse_with(read))?);
+        return Ok(());
+    }
+    #[cfg(feature = "office")]
+    if let Some(entry) = zip.find(path).filter(|entry| is_foreign_object(&entry.name)) {
+        let member = zip.read(entry, context)?;
+        crate::compound::attach_part(path, &member.bytes, draft, context);
+        return Ok(());
+    }
+    context.warn(WarningKind::Attachment, format!("an embedded file ({path}) is not read"));
+    Ok(())
 }
 
 /// Reads a file that holds its styles and content as one XML text.
@@ -35,7 +79,9 @@ pub(crate) fn read_flat(bytes: &[u8], context: &mut Context) -> Result<Draft, Pa
     if text.contains("<office:body") && !text.contains("<office:text") {
         return Err(ParseError::unsupported(OTHER_KINDS));
     }
-    read_xml(&text, &text, false, context)
+    read_xml(&text, &text, false, context, |_, _, context| {
+        context.warn(WarningKind::Attachment, "an embedded file is not read");
+    })
 }
 
 fn nothing_left() -> ParseError {
@@ -47,6 +93,7 @@ fn read_xml(
     sheet: &str,
     is_damaged: bool,
     context: &mut Context,
+    attach: impl Fn(&str, &mut Draft, &mut Context),
 ) -> Result<Draft, ParseError> {
     let (mut styles, mut xml, mut pages) = (Styles::default(), Xml::new(sheet), None);
     if let Some(root) = xml.root() {
@@ -78,6 +125,10 @@ fn read_xml(
     let mut xml = Xml::new(content);
     if let Some(root) = xml.root() {
         story.blocks(&mut xml, &root, Scope::of(PartId::BODY));
+    }
+    let (objects, mut seen) = (std::mem::take(&mut story.objects), AHashSet::new());
+    for path in objects.iter().filter(|&path| seen.insert(path)) {
+        attach(path, &mut draft, context);
     }
 
     let is_damaged = is_damaged || xml.is_damaged();

@@ -54,6 +54,8 @@ pub(super) struct Story<'a, 'd> {
     insertion: Style,
     line: Line,
     tables: u32,
+    /// Where each embedded object lies in the package. One that is written out in place has no path.
+    pub objects: Vec<String>,
 }
 
 impl<'a, 'd> Story<'a, 'd> {
@@ -75,6 +77,7 @@ impl<'a, 'd> Story<'a, 'd> {
             insertion,
             line,
             tables: 0,
+            objects: Vec::new(),
         }
     }
 
@@ -102,6 +105,11 @@ impl<'a, 'd> Story<'a, 'd> {
                 "change" | "change-start" | "change-end" => self.change(&tag),
                 "automatic-styles" => self.styles.read(xml, &tag),
                 "styles" | "master-styles" => {}
+                "object" | "object-ole" => match tag.raw("href") {
+                    Some(path) => self.objects.push(path.into()),
+                    None if tag.name == "object" => self.blocks(xml, &tag, scope),
+                    None => self.objects.push("".into()),
+                },
                 _ => self.blocks(xml, &tag, scope),
             }
         }

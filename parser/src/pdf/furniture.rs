@@ -26,6 +26,7 @@ pub(super) fn mark(sheets: &mut [Sheet], script: &mut Script) {
     for ((sheet, edges), repeated) in sheets.iter_mut().zip(&edges).zip(&repeated) {
         for edge in edges {
             mark_edge(&mut sheet.lines, edge, repeated, script);
+            mark_overprinted(&mut sheet.lines, edge, repeated, script);
         }
         let Page { width, height, .. } = sheet.page;
         for line in sheet.lines.iter_mut().filter(|line| line.angle != sheet.angle) {
@@ -153,6 +154,21 @@ fn mark_edge(lines: &mut [Line], edge: &[usize], repeated: &[bool], script: &Scr
         let counts = numbers(text).next().is_none_or(|number| number <= u64::from(line.page) + 1);
         line.is_page_number = clues::is_page_number(text) && (counts || repeated[index]);
         line.is_furniture = true;
+    }
+}
+
+/// Marks the running lines that the page's own text has run over, and so do not stand outermost.
+fn mark_overprinted(lines: &mut [Line], edge: &[usize], repeated: &[bool], script: &Script) {
+    for &index in edge.iter().filter(|&&index| repeated[index]) {
+        let line = &lines[index];
+        let is_over = |other: &Line| {
+            (line.baseline - other.baseline).abs() < 0.6 * line.size.min(other.size)
+                && line.area().shares_columns(other.area())
+        };
+        if !line.is_furniture && edge.iter().any(|&i| !repeated[i] && is_over(&lines[i])) {
+            lines[index].is_page_number = clues::is_page_number(script.text(line));
+            lines[index].is_furniture = true;
+        }
     }
 }
 

@@ -38,6 +38,20 @@ pub(super) struct Piece {
     pub tag: Option<NonZeroU16>,
 }
 
+impl Piece {
+    /// Whether the two stand at different heights, though neither is small enough to be an index.
+    pub fn is_out_of_line_with(&self, other: &Self) -> bool {
+        let (small, large) = (self.size.min(other.size), self.size.max(other.size));
+        (self.baseline - other.baseline).abs() > 0.25 * large && small > 0.86 * large
+    }
+
+    /// Whether it is printed over `other`, as a page number is over text that runs into the margin.
+    pub fn collides_with(&self, other: &Self) -> bool {
+        self.is_out_of_line_with(other)
+            && self.right.min(other.right) - self.left.max(other.left) > LEAST_GAP * self.size
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Ink {
     pub text: String,
@@ -46,6 +60,8 @@ pub(super) struct Ink {
     pub rules: Vec<Area>,
     /// The sum of the pictures' areas.
     pub picture_area: f32,
+    /// The pictures that have the size and shape of a clause number, on the page as displayed.
+    pub small_pictures: Vec<Area>,
     pub curves: usize,
     pub unknown_glyphs: usize,
     /// Whether it has invisible text, as a scan has once its letters have been recognised.

@@ -7,7 +7,7 @@ use hayro_syntax::object::{Array, Dict, Name, ObjRef, Object, Stream};
 use hayro_syntax::page::Page;
 
 use super::font::{Font, PER_EM};
-use super::geometry::Matrix;
+use super::geometry::{Area, Matrix};
 use super::ink::{Ink, Path, Piece};
 
 use super::lexer::{Lexer, Token};
@@ -238,6 +238,15 @@ impl<'a> Interpreter<'a> {
     fn note_picture(&mut self) {
         let [a, b, c, d, ..] = self.state.to_page.0;
         self.ink.picture_area += (a * d - b * c).abs();
+        const MAX_SMALL_PICTURES: usize = 64;
+        let area = Area { left: 0.0, top: 0.0, right: 1.0, bottom: 1.0 };
+        let area = area.transformed(self.state.to_page);
+        if (4.0..16.0).contains(&area.height())
+            && (1.4..8.0).contains(&(area.width() / area.height()))
+            && self.ink.small_pictures.len() < MAX_SMALL_PICTURES
+        {
+            self.ink.small_pictures.push(area);
+        }
     }
 
     fn run_form(&mut self, form: &Stream<'a>, outer: &Resources<'a>) {

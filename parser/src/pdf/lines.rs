@@ -12,6 +12,7 @@ use super::habits::{Ending, mark_flush_lines};
 use super::ink::{Ink, Piece};
 use super::letters::{SOFT_HYPHEN, is_right_to_left, is_unspaced};
 use super::rows::{self, Run, WIDE_GAP};
+use crate::structure::glued;
 
 /// How far letters reach above and below the baseline, in ems.
 pub(super) const ASCENT: f32 = 0.88;
@@ -139,7 +140,10 @@ impl Script {
         };
         for (index, piece) in run.pieces.iter().enumerate() {
             let gap = (piece.left - line.right) / size.min(piece.size * 1.5);
-            let is_spaced = index > 0 && (gap > space || piece.follows_space && gap > 0.03);
+            let is_spaced = index > 0
+                && (gap > space
+                    || piece.follows_space && gap > 0.03
+                    || piece.is_out_of_line_with(&run.pieces[index - 1]));
             if is_spaced {
                 self.add_gap(&mut line, start, gap, &run.pieces[index..]);
             }
@@ -159,11 +163,36 @@ impl Script {
             }
             line.right = line.right.max(right);
         }
+        if let Some(len) = glued::label_len(&self.text[start..]) {
+            self.insert_space(start + len, first_word);
+            // A letter in brackets may be an item inside a sentence.
+            if !self.text[start..].starts_with('(') {
+                line.opening = Opening::TabbedLabel;
+            }
+        }
         (line.text, line.words) =
             (Span::from(start..self.text.len()), first_word..self.words.len());
         line.ending = self.ending(&line, &last);
         self.finish_line(&mut line, grid);
         line
+    }
+
+    /// Parts the last line, whose words start at `first_word`, at this place in the text.
+    fn insert_space(&mut self, at: usize, first_word: usize) {
+        self.text.insert(at, ' ');
+        let at = at as u32;
+        let mut index = first_word + self.words[first_word..].partition_point(|w| w.text.end <= at);
+        if let Some(&word) = self.words.get(index).filter(|word| word.text.start < at) {
+            let share = (at - word.text.start) as f32 / word.text.len() as f32;
+            let middle = word.left + share * (word.right - word.left);
+            self.words[index] = Word { text: Span::new(at, word.text.end), left: middle, ..word };
+            let label = Word { text: Span::new(word.text.start, at), right: middle, ..word };
+            self.words.insert(index, label);
+            index += 1;
+        }
+        for word in &mut self.words[index..] {
+            word.text = Span::new(word.text.start + 1, word.text.end + 1);
+        }
     }
 
     /// Writes a space, or a tab for a gap that no justifying of the line explains.

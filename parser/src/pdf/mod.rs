@@ -61,6 +61,8 @@ struct Sheet {
     /// Whether much of its text is in a font that does not say what its glyphs are.
     is_garbled: bool,
     is_damaged: bool,
+    /// How many lines open with a picture where a clause number would stand.
+    pictured_numbers: usize,
 }
 
 pub(crate) fn read(bytes: &[u8], context: &mut Context) -> Result<Draft, ParseError> {
@@ -133,7 +135,17 @@ impl Sheet {
         }
         let lines = script.add_page(ink, index as u16);
         let least_picture = if lines.is_empty() { 0.02 } else { 0.4 } * width * height;
+        let is_number = |picture: &&Area| {
+            let level = lines.iter().filter(|line| {
+                line.angle == 0 && (picture.bottom - line.baseline).abs() < 0.4 * line.size
+            });
+            level.min_by(|a, b| a.left.total_cmp(&b.left)).is_some_and(|first| {
+                (0.0..4.0 * first.size).contains(&(first.left - picture.right))
+                    && picture.height() < 1.1 * first.size
+            })
+        };
         Self {
+            pictured_numbers: ink.small_pictures.iter().filter(is_number).count(),
             page: Page { width, height, scanned: false },
             angle: lines.first().map_or(0, |line| line.angle),
             lines,
@@ -215,6 +227,16 @@ fn refuse_if_unread(sheets: &[Sheet], met_limit: bool) -> Result<(), ParseError>
 }
 
 fn warn_of_pages(sheets: &[Sheet], context: &mut Context) {
+    /// Fewer pictures in front of lines than this are likelier to be logos or flags.
+    const LEAST_NUMBERS: usize = 4;
+    // Word prints a number that has a text effect as a picture.
+    if sheets.iter().map(|sheet| sheet.pictured_numbers).sum::<usize>() >= LEAST_NUMBERS
+        && let Some((pages, _)) = list_pages(sheets, |sheet| sheet.pictured_numbers > 0)
+    {
+        let message =
+            format!("clause numbers on {pages} seem to be pictures, so citations may be wrong");
+        context.warn(WarningKind::Damaged, message);
+    }
     if let Some((pages, is_one)) = list_pages(sheets, |sheet| sheet.page.scanned) {
         let verb = if is_one { "is a scan" } else { "are scans" };
         context.warn(WarningKind::Scanned, format!("{pages} {verb}, with no text to search"));

@@ -56,7 +56,9 @@ pub(super) fn find_lines(
                     if run.absorb(own, text) {
                         continue;
                     }
-                } else if run.is_continued_by(fragment, text, grid, neighbours) {
+                } else if !run.pieces[run.pieces.len() - 1].collides_with(&own[0])
+                    && run.is_continued_by(fragment, text, grid, neighbours)
+                {
                     run.extend(fragment, own);
                     continue;
                 }
@@ -143,7 +145,11 @@ impl Run {
             if self.pieces.iter().any(repeats) {
                 continue;
             }
-            if self.pieces.iter().any(|own| overlap(own) > 0.25 * other.size) {
+            if self
+                .pieces
+                .iter()
+                .any(|own| overlap(own) > 0.25 * other.size || own.collides_with(other))
+            {
                 return false;
             }
             fresh.push(*other);

@@ -1,7 +1,9 @@
 //! Writes paragraphs to the draft, with the place of each word.
 
 use ahash::{AHashMap, AHashSet};
-use briefcase_document::{Align, Draft, Layout, PartId, PartKind, Rect, Role, Span, Style};
+use briefcase_document::{
+    Align, Draft, Layout, MarkKind, PartId, PartKind, Rect, Role, Span, Style,
+};
 
 use super::Sheet;
 
@@ -12,6 +14,7 @@ use super::hyphens::{HYPHENS, Hyphens};
 use super::letters::{SOFT_HYPHEN, is_unspaced};
 use super::lines::{Line, Script, Word};
 use super::paragraphs::Paragraph;
+use crate::raised;
 
 struct Writer<'a> {
     draft: &'a mut Draft,
@@ -125,12 +128,25 @@ impl Writer<'_> {
                 self.draft.mark_note(text, note);
                 continue;
             }
+            let before = &self.script.text[line.text.start as usize..start as usize];
+            if note.is_some() && raised::is_reference(before, text) {
+                self.draft.mark(MarkKind::Note, text, "");
+                continue;
+            }
             let offset = self.draft.offset();
             self.draft.push(text, style);
             let moved = |at: u32| at.min(end) - start + offset;
             self.places.extend(run.iter().map(|word| {
                 (Span::new(moved(word.text.start), moved(word.text.end)), rect(word, line, sheet))
             }));
+            // A note that is referred to from another page still opens with its number.
+            if note.is_some()
+                && before.is_empty()
+                && raised::is_number(text)
+                && self.script.text[stop as usize..end as usize].starts_with(char::is_alphabetic)
+            {
+                self.draft.push(" ", Style::empty());
+            }
         }
         if line.angle == 0 {
             self.draft.place_line(line.page, &self.places);

@@ -5,6 +5,7 @@
 
 mod contents;
 mod division;
+pub(crate) mod glued;
 mod marker;
 mod open;
 mod run_on;

@@ -54,6 +54,14 @@ pub(super) fn number<'a>(
                 _ if body.starts_with(|c: char| c.is_ascii_digit() || c == '%') => {
                     is_tabbed || is_next
                 }
+                // A figure that opens a later cell, as in "Day | 7.5 Hours", is far from its clause.
+                [first, ..]
+                    if !is_in_first_column
+                        && marker.punctuation == Punctuation::None
+                        && last.values().first() != Some(first) =>
+                {
+                    is_tabbed || is_ordered()
+                }
                 _ => {
                     is_sentence
                         || is_tabbed

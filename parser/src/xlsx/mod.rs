@@ -129,13 +129,24 @@ impl Workbook<'_, '_> {
         {
             let Some(text) = self.take(&link.target)? else { continue };
             if link.kind == "drawing" {
-                let (draft, tables) = (&mut self.draft, &mut self.tables);
-                Drawing { draft, skips_placeholders: false, tables }.write(&text);
+                self.write_drawing(&text);
+                let inner = self.zip.relationships(&link.target, self.context)?;
+                for link in inner.iter().filter(|l| matches!(&*l.kind, "chart" | "diagramData")) {
+                    let Some(text) = self.take(&link.target)? else { continue };
+                    self.write_drawing(&text);
+                }
             } else {
                 self.write_comments(&text, has_threads);
             }
         }
         Ok(())
+    }
+
+    fn write_drawing(&mut self, part: &str) {
+        let (draft, tables) = (&mut self.draft, &mut self.tables);
+        if !(Drawing { draft, skips_placeholders: false, tables }).write(part) {
+            self.context.warn_damaged("the drawings");
+        }
     }
 
     fn write_margin(&mut self, kind: PartKind, text: &str) {

@@ -192,3 +192,23 @@ fn references_and_amounts_split_nothing() {
     check_split("14.1 This is subject to clause 14.2 Notices are written.");
     check_split("14.1 See Sec. 14.2 The rate is 14.2 per cent. It was 3.5 Before that.");
 }
+
+#[test]
+fn a_figure_that_opens_a_meaning_is_no_clause() {
+    let page = "<p>1.1 In this Agreement:<table><tr><td>Day<td>7.5 Working Hours;\
+        <tr><td>Week<td>five Days.</table>";
+    assert_eq!(
+        cited(&read("a.html", page))[2..],
+        ["1.1 | 7.5 Working Hours;", "1.1 | Week", "1.1 | five Days."]
+    );
+}
+
+#[test]
+fn a_number_that_lost_its_tab_is_parted_from_its_word() {
+    let docx = Docx::new(&[p("5.1Payment"), p("5.1.1within a day"), p("1.5bn")].concat()).bytes();
+    let text = "5.1Payment\n\n5.1.1within a day\n\n1.5bn";
+    for document in [read("a.docx", docx), read("a.txt", text), read("a.md", text)] {
+        assert_eq!(lines(&document), ["5.1 Payment", "5.1.1 within a day", "1.5bn"]);
+        assert_eq!(document.paragraph(1).unwrap().citation().unwrap(), "5.1.1");
+    }
+}

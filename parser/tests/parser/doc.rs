@@ -176,3 +176,25 @@ fn a_password_and_missing_text_are_reported() {
     assert_eq!(lines(&document).len(), 3);
     assert_eq!(warnings(&document), ["the file is damaged, so some of the text may be missing"]);
 }
+
+#[test]
+fn word_95_is_read_after_a_fast_save_and_from_a_macintosh() {
+    assert_eq!(fast_saved(0, b"Caf\x8eLe "), "Le Café");
+    assert_eq!(fast_saved(0x10, &wide("CaféLe ")), "Le Café");
+}
+
+/// The text of a file from Word 95 whose last three letters were put in front of the first four.
+fn fast_saved(flags: u8, letters: &[u8]) -> String {
+    let (mut main, added) = (vec![0; 0x200], 0x180 + 4 * (letters.len() / 7) as u32);
+    let mut put = |at: usize, bytes: &[u8]| main[at..at + bytes.len()].copy_from_slice(bytes);
+    // The version, the flag of a fast save, the character set and the text as first saved.
+    put(0, &[0xdc, 0xa5, 104, 0, 0, 0, 0, 0, 0, 0, 4, flags]);
+    put(20, &[0, 1]);
+    put(24, &numbers(&[0x180, added]));
+    put(0x180, letters);
+    let piece = |offset: u32| [&[0; 2], &offset.to_le_bytes()[..], &[0; 2]].concat();
+    let pieces = [vec![2], numbers(&[28, 0, 3, 7]), piece(added), piece(0x180)].concat();
+    put(0x160, &numbers(&[0x1a0, pieces.len() as u32]));
+    put(0x1a0, &pieces);
+    lines(&read("a.doc", compound(&[("WordDocument", main)]))).concat()
+}

@@ -289,3 +289,26 @@ fn the_xml_of_word_2003_is_read() {
     ];
     assert_eq!(marked(&read("letter.doc", prefixed(&xml))), expected);
 }
+
+#[test]
+fn an_object_is_read_whichever_program_embedded_it() {
+    let parse = |program: &str, stream: &str, file: Vec<u8>| {
+        let name = "embeddings/a.bin";
+        let object =
+            format!(r#"<object><o:OLEObject o:ProgID="{program}" r:id="{name}"/></object>"#);
+        let part = crate::compound::compound(&[(stream, file)]);
+        Docx::new(&format!("<p><r><t>See</t>{object}</r></p>"))
+            .linked("oleObject", name, part)
+            .parse()
+    };
+    let odt = crate::odt::odt("", "<text:p>Rent</text:p>");
+    let document = parse("LibreOffice.WriterDocument.1", "package_stream", odt);
+    assert_eq!(marked(&document), ["See", "a.bin: Rent"]);
+
+    let pages = [&crate::pdf::block(72, 200, "Rent"), &crate::pdf::picture(1.0)];
+    let pdf = crate::pdf::Pdf::of(&pages.map(String::as_str)).bytes();
+    let document = parse("FoxitReader.Document", "CONTENTS", pdf.clone());
+    assert_eq!(marked(&document), ["See", "a.bin: Rent"]);
+    assert_eq!(warnings(&document), ["a.bin: page 2 is a scan, with no text to search"]);
+    assert_eq!(marked(&parse("Equation.3", "CONTENTS", pdf)), ["See"]);
+}

@@ -69,3 +69,24 @@ fn markdown_keeps_blanks_notes_and_indented_clauses() {
     let source = "<Company Name>\n\nPay <Buyer>[^1]\n\n    (a) **now**\n\n[^1]: Net\n";
     check("a.md", source, &["<Company Name>", "Pay <Buyer>[1]", "(a) {b:now}", "[1] Net"]);
 }
+
+#[test]
+fn a_box_parts_a_number_from_its_text() {
+    for style in [
+        "display:inline-block;width:36pt",
+        "min-width:5%",
+        "padding-right:2em",
+        "position:absolute",
+    ] {
+        check("a.htm", &format!("<p><span style='{style}'>2.1</span>Payment"), &["2.1 Payment"]);
+    }
+    check("a.htm", "<p><span style='float:left'>P</span>ayment", &["Payment"]);
+}
+
+#[test]
+fn a_raised_number_joins_no_word_but_a_power_stays() {
+    let page = "<p>The Price<sup>1</sup><sup>2</sup> is due,<sup>3</sup> in cash<p><sup>12</sup>Without tax
+        <p>5 m<sup>2</sup>, 9 feet<sup>2</sup>, 10<sup>6</sup>, 1<sup>st</sup>";
+    let powers = "5 m{^:2}, 9 feet{^:2}, 10{^:6}, 1{^:st}";
+    check("a.htm", page, &["The Price[^12] is due,[^3] in cash", "{^:12} Without tax", powers]);
+}

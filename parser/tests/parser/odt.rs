@@ -85,3 +85,30 @@ fn locked_files_and_spreadsheets_say_what_they_are() {
     let sheet = zip(&[("mimetype", "application/vnd.oasis.opendocument.spreadsheet")]);
     assert!(refusal("a.odt", sheet).1.contains("OpenDocument spreadsheet"));
 }
+
+#[test]
+fn embedded_objects_are_read_or_named_in_a_warning() {
+    let part =
+        |text: &str| format!("<office:document-content>{}</office:document-content>", body(text));
+    let frame = |kind: &str, number: u32| {
+        format!("<draw:frame><draw:{kind} xlink:href='./Object {number}'/></draw:frame>")
+    };
+    let frames =
+        [frame("object", 1), frame("object", 1), frame("object-ole", 2), frame("object", 3)];
+    let mut members = vec![
+        ("mimetype", MIME.into()),
+        ("content.xml", part(&format!("<text:p>See{}</text:p>", frames.concat())).into_bytes()),
+        ("Object 1/content.xml", part("<text:p>Rent</text:p>").into_bytes()),
+        ("ObjectReplacements/Object 1", Vec::new()),
+    ];
+    assert!(!briefcase_parser::needs_isolation("a.odt", &zip(&members)));
+    members.push(("Object 2", Docx::new(&p("Side letter")).bytes()));
+    assert!(briefcase_parser::needs_isolation("a.odt", &zip(&members)));
+    let document = read("a.odt", zip(&members));
+    assert_eq!(marked(&document), ["See", "Object 1: Rent", "Object 2: Side letter"]);
+    assert_eq!(warnings(&document), ["an embedded file (Object 3) is not read"]);
+
+    let text = "<text:p>See<draw:frame><draw:object-ole><office:binary-data/></draw:object-ole></draw:frame></text:p>";
+    let flat = format!("<office:document office:version='1.3'>{}</office:document>", body(text));
+    assert_eq!(warnings(&read("a.fodt", flat)), ["an embedded file is not read"]);
+}

@@ -79,3 +79,17 @@ fn a_lost_part_leaves_the_rest_with_a_warning() {
         assert!(document.text().contains(left) && document.warnings().len() == 1, "{lost}");
     }
 }
+
+#[test]
+fn the_titles_of_charts_are_read() {
+    let mut members = workbook("");
+    let chart =
+        "<chartSpace><title><rich><p><r><t>Rent by year</t></r></p></rich></title></chartSpace>";
+    members.extend([
+        ("xl/worksheets/_rels/sheet1.xml.rels", relationships(&link("d", "drawing", "../d.xml"))),
+        ("xl/d.xml", "<wsDr/>".into()),
+        ("xl/_rels/d.xml.rels", relationships(&link("c", "chart", "c.xml"))),
+        ("xl/c.xml", chart.into()),
+    ]);
+    assert_eq!(lines(&read("a.xlsx", zip(&members))), ["Leases", "Rent by year"]);
+}

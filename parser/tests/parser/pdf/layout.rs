@@ -209,3 +209,60 @@ fn no_word_is_lost_wherever_it_stands() {
         assert!(lost.is_empty(), "seed {seed}: {lost:?}");
     }
 }
+
+#[test]
+fn a_page_number_under_the_text_joins_no_word() {
+    let line = "The Contractor shall provide services for";
+    // The line ends at 264.5, so the number falls on its last word or just after it.
+    for left in [230, 254, 261] {
+        let number = |page: u32| block(left, 754, &page.to_string());
+        let first = block(72, 100, "Terms apply.") + &number(1);
+        let second = number(2) + &block(72, 750, &format!("{line}\nthe Government."));
+        let document = Pdf::of(&[&first, &second]).parse();
+        assert_eq!(lines(&document), ["Terms apply.", &format!("{line} the Government.")]);
+    }
+}
+
+#[test]
+fn a_number_that_fills_its_tab_is_parted_from_its_text() {
+    for (number, text) in [
+        ("5.1.2", "within ten days;"),
+        ("5.1.2", "a list of assets;"),
+        ("10.3", "Ending the contract"),
+        ("1.1", "DEFINITIONS"),
+        ("1.1", "\"Price\" means the sum."),
+        ("(viii)", "any other sum."),
+    ] {
+        let document = Pdf::of(&[&block(72, 200, &format!("{number}{text}"))]).parse();
+        let paragraph = document.paragraph(0).unwrap();
+        assert_eq!(paragraph.text(), format!("{number} {text}"));
+    }
+    for text in
+        ["1.5bn is due", "2.5x earnings", "4.2A Notices", "2.4GHz radio", "(s)he", "21st May"]
+    {
+        assert_eq!(lines(&Pdf::of(&[&block(72, 200, text)]).parse()), [text]);
+    }
+}
+
+#[test]
+fn the_number_of_a_note_on_another_page_joins_no_word() {
+    let first =
+        block(72, 200, "The Price") + &set("R 6", 115, 196, "1") + &block(121, 200, "is due.");
+    let second = set("R 6", 72, 196, "1") + &block(75, 200, "Without tax.");
+    let document = Pdf::of(&[&first, &second]).parse();
+    assert_eq!(marked(&document), ["The Price[^1] is due.", "{^:1} Without tax."]);
+}
+
+#[test]
+fn numbers_that_are_pictures_get_a_warning_and_bullets_none() {
+    let parse = |width: u32| {
+        let item = |y: u32| {
+            let picture = "BI /W 1 /H 1 /BPC 8 /CS /G ID 0 EI";
+            format!("q {width} 0 0 7 72 {} cm {picture} Q\n", 800 - y) + &block(108, y, "Pay it.")
+        };
+        Pdf::of(&[&[200, 230, 260, 290].map(item).concat()]).parse()
+    };
+    let warning = "clause numbers on page 1 seem to be pictures, so citations may be wrong";
+    assert_eq!(warnings(&parse(14)), [warning]);
+    assert_eq!(warnings(&parse(7)), [""; 0]);
+}
