@@ -1,5 +1,7 @@
 //! The command line. Scripts rely on these names.
 
+use std::num::NonZero;
+
 use briefcase_deal::ExportFormat;
 use briefcase_terms::Rule;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -131,7 +133,7 @@ pub struct Search {
     pub queries: Vec<String>,
     /// Print at most this many hits
     #[arg(long, value_name = "N", conflicts_with_all = ["format", "output"])]
-    pub limit: Option<usize>,
+    pub limit: Option<NonZero<usize>>,
     /// Say how the query was read
     #[arg(long)]
     pub explain: bool,

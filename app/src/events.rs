@@ -91,6 +91,7 @@ pub enum Line<'a> {
     Searched {
         hits: usize,
         unsearched: usize,
+        unconfirmed: usize,
     },
     Results {
         id: RequestId,

@@ -28,9 +28,9 @@ fn main() -> ExitCode {
         briefcase_library::run_worker();
     }
     match commands::run(Arguments::parse()) {
-        Ok(Exit::Done) | Err(Stop::Unheard) => ExitCode::SUCCESS,
+        Ok(Exit::Done) => ExitCode::SUCCESS,
         Ok(Exit::Notable) => ExitCode::from(1),
-        Err(Stop::Failed(failure)) => {
+        Err(Stop(failure)) => {
             output::error(&failure);
             ExitCode::from(2)
         }

@@ -38,9 +38,7 @@ pub fn signed_in<T>(
 ) -> Result<T> {
     let mut options = for_place(options, place);
     let failure = match job(&options) {
-        Err(Stop::Failed(failure)) if failure.needs_password && options.password.is_none() => {
-            failure
-        }
+        Err(Stop(failure)) if failure.needs_password && options.password.is_none() => failure,
         result => return result,
     };
     options.password = Some(ask(place).ok_or_else(|| without_password(failure))?);

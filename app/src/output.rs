@@ -23,32 +23,19 @@ impl Exit {
 }
 
 /// Why a command ended early.
-pub enum Stop {
-    Failed(Failure),
-    /// Whatever read stdout has gone, as `head` does.
-    Unheard,
-}
+pub struct Stop(pub Failure);
 
 pub type Result<T = ()> = std::result::Result<T, Stop>;
 
 impl From<Failure> for Stop {
     fn from(failure: Failure) -> Self {
-        Self::Failed(failure)
+        Self(failure)
     }
 }
 
 impl From<briefcase_loader::Error> for Stop {
     fn from(error: briefcase_loader::Error) -> Self {
-        Self::Failed(briefcase_library::failure(&error))
-    }
-}
-
-impl From<io::Error> for Stop {
-    fn from(error: io::Error) -> Self {
-        match error.kind() {
-            io::ErrorKind::BrokenPipe => Self::Unheard,
-            _ => Failure::new(format!("cannot write the results ({error})"), "").into(),
-        }
+        Self(briefcase_library::failure(&error))
     }
 }
 
@@ -57,6 +44,8 @@ pub struct Output {
     writer: BufWriter<Stdout>,
     pub is_json: bool,
     pub is_terminal: bool,
+    /// Whatever read stdout has gone, as `head` does. Commands still finish their job.
+    pub is_unheard: bool,
 }
 
 impl Output {
@@ -66,13 +55,14 @@ impl Output {
             is_terminal: stdout.is_terminal(),
             writer: BufWriter::with_capacity(64 << 10, stdout),
             is_json,
+            is_unheard: false,
         }
     }
 
     /// Writes an event, if JSON was asked for.
     pub fn event(&mut self, line: &Line<'_>) -> Result {
         if self.is_json {
-            writeln!(self.writer, "{}", line.to_json())?;
+            self.write(|writer| writeln!(writer, "{}", line.to_json()))?;
         }
         Ok(())
     }
@@ -80,17 +70,28 @@ impl Output {
     /// Writes a line for people, unless JSON was asked for. Users' text in it must be [`safe`].
     pub fn say(&mut self, line: impl Display) -> Result {
         if !self.is_json {
-            writeln!(self.writer, "{line}")?;
+            self.write(|writer| writeln!(writer, "{line}"))?;
         }
         Ok(())
     }
 
     pub fn bytes(&mut self, bytes: &[u8]) -> Result {
-        Ok(self.writer.write_all(bytes)?)
+        self.write(|writer| writer.write_all(bytes))
     }
 
     pub fn flush(&mut self) -> Result {
-        Ok(self.writer.flush()?)
+        self.write(Write::flush)
+    }
+
+    fn write(&mut self, write: impl FnOnce(&mut BufWriter<Stdout>) -> io::Result<()>) -> Result {
+        match if self.is_unheard { Ok(()) } else { write(&mut self.writer) } {
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => self.is_unheard = true,
+            Err(error) => {
+                return Err(Failure::new(format!("cannot write the results ({error})"), "").into());
+            }
+            Ok(()) => {}
+        }
+        Ok(())
     }
 }
 

@@ -174,7 +174,7 @@ fn follow(library: &Library, bar: &ProgressBar, echo: Echo, output: &mut Output)
         match &event {
             Event::Failed(failure) => return Err(failure.clone().into()),
             Event::Warning(failure) => bar.suspend(|| warn(failure)),
-            _ if echo == Echo::All || matches!(event, Event::Unlisted(_)) => {
+            _ if echo == Echo::All || matches!(event, Event::Unlisted(_) | Event::Link(_)) => {
                 Line::of(&event, library.snapshot().last_confirmed)
                     .map_or(Ok(()), |line| output.event(&line))?;
             }

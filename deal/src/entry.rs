@@ -12,6 +12,9 @@ use serde::{Deserialize, Serialize};
 use crate::outcome::Content;
 use crate::{Failure, Outcome, Problem, Status};
 
+const STRANDED: &str =
+    "this is an earlier reading: the link was lost before it could be read again";
+
 /// What a listing says of a file's contents. If any part differs, the file may have changed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Stamp {
@@ -60,11 +63,20 @@ pub struct Entry {
     pub(crate) annotations: Option<Annotations>,
     pub(crate) is_cached: bool,
     pub(crate) is_confirmed: bool,
+    /// The link was lost while the file was being read again.
+    pub(crate) is_stranded: bool,
 }
 
 impl Entry {
     pub(crate) fn new(file: File) -> Self {
-        Self { file, outcome: None, annotations: None, is_cached: false, is_confirmed: true }
+        Self {
+            file,
+            outcome: None,
+            annotations: None,
+            is_cached: false,
+            is_confirmed: true,
+            is_stranded: false,
+        }
     }
 
     /// Its place in the folder.
@@ -93,7 +105,8 @@ impl Entry {
 
     /// What is missing from its text.
     pub fn warnings(&self) -> impl Iterator<Item = &str> {
-        self.document().into_iter().flat_map(Document::warnings).map(|warning| warning.message)
+        let own = self.document().into_iter().flat_map(Document::warnings);
+        own.map(|warning| warning.message).chain(self.is_stranded.then_some(STRANDED))
     }
 
     /// Why a search does not see all of it; `None` if it does.

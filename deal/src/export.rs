@@ -1,6 +1,8 @@
 //! What can be sent on, as tables and as files.
 
+use std::fmt::Write;
 use std::sync::Arc;
+use std::time::{Duration, UNIX_EPOCH};
 
 use ahash::AHashSet;
 use briefcase_compare::Comparison;
@@ -178,20 +180,33 @@ fn start(what: &str, snapshot: &Snapshot, path: Option<&DocPath>, columns: [Colu
     let subject = path.map_or_else(|| snapshot.name(), DocPath::name);
     let mut table = Table::new(format!("{what} in {subject}"), columns);
     for gap in gaps(snapshot).iter().filter(|gap| path.is_none_or(|path| *path == gap.path)) {
-        table.footnote(format!("Not read in full: {} ({})", gap.path, gap.reason));
+        table.footnote(format!("Not checked in full: {} ({})", gap.path, gap.reason));
     }
     table
 }
 
 fn gaps(snapshot: &Snapshot) -> Vec<Unsearched> {
-    let documents = snapshot.entries.iter();
-    let documents = documents
-        .filter_map(|entry| Some(Unsearched { path: entry.path().clone(), reason: entry.gap()? }));
+    let when = snapshot.last_confirmed.and_then(date).map(|date| format!(" on {date}"));
+    let as_last_seen = format!("read from the cache, as last seen{}", when.unwrap_or_default());
+    let documents = snapshot.entries.iter().filter_map(|entry| {
+        let doubt = (!entry.is_confirmed() && entry.is_cached()).then(|| as_last_seen.clone());
+        let reasons: Vec<_> = entry.gap().into_iter().chain(doubt).collect();
+        (!reasons.is_empty())
+            .then(|| Unsearched { path: entry.path().clone(), reason: reasons.join("; ") })
+    });
     let folders = snapshot.unlisted.iter().map(|folder| Unsearched {
         path: if folder.path.is_empty() { "." } else { &folder.path }.into(),
         reason: format!("the folder could not be listed: {}", folder.reason),
     });
     documents.chain(folders).collect()
+}
+
+/// The day, in UTC, of a time in seconds since 1970.
+fn date(time: u64) -> Option<String> {
+    let mut text = String::new();
+    let time = UNIX_EPOCH.checked_add(Duration::from_secs(time))?;
+    write!(text, "{}", humantime::format_rfc3339_seconds(time)).ok()?;
+    text.split_once('T').map(|(day, _)| day.to_owned())
 }
 
 fn optional(text: Option<String>) -> Cell {

@@ -77,7 +77,20 @@ fn dismissed_findings_stay_out_of_a_report_and_unread_files_are_named() {
         panic!()
     };
     assert_eq!(found, review.findings.len() - 1);
-    assert!(String::from_utf8_lossy(&bytes).contains("Not read in full: Empty.docx"));
+    assert!(String::from_utf8_lossy(&bytes).contains("Not checked in full: Empty.docx"));
     let refused = ask(&mut deal, Question::Export(Export::Terms(None), ExportFormat::Docx));
     assert!(matches!(refused, Reply::Failed(failure) if failure.hint.contains("csv")));
+}
+
+#[test]
+fn text_that_is_known_to_have_changed_counts_as_unsearched_until_it_is_read() {
+    let mut deal = Deal::new("Acme");
+    deal.restore(File::new("a.txt", Stamp::default()), Some(Outcome::read("a.txt", b"old")), false);
+    deal.found(File::new("a.txt", Stamp { size: 3, ..Stamp::default() }));
+    deal.listed();
+    deal.work_offline();
+    assert_eq!(deal.snapshot().unsearched().total(), 1);
+    let Job::Load { ticket, .. } = deal.take_jobs()[0] else { panic!() };
+    deal.loaded(ticket, &"a.txt".into(), Outcome::read("a.txt", b"new"));
+    assert_eq!(deal.snapshot().unsearched().total(), 0);
 }

@@ -4,7 +4,7 @@ use std::io::ErrorKind;
 use std::path::PathBuf;
 
 use briefcase_deal::Failure;
-use briefcase_report::SavedQueries;
+use briefcase_report::{NamedQuery, SavedQueries};
 
 use crate::{Options, save};
 
@@ -44,6 +44,20 @@ pub fn load_queries() -> Result<SavedQueries, Failure> {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(SavedQueries::shipped()),
         Err(error) => Err(unusable(&error)),
     }
+}
+
+/// Adds a query to the saved ones, or replaces the one with its name. Blocks.
+pub fn save_query(query: NamedQuery) -> Result<(), Failure> {
+    // Where there can be no lock, the store below works all the same or says why not.
+    let _turn = config_directory().and_then(|directory| {
+        std::fs::create_dir_all(&directory).ok()?;
+        std::fs::File::create(directory.join("queries.lock"))
+            .ok()
+            .filter(|file| file.lock().is_ok())
+    });
+    let mut queries = load_queries()?;
+    queries.save(query);
+    store_queries(&queries)
 }
 
 /// Replaces the user's saved queries, whole or not at all. Blocks.

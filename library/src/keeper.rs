@@ -7,6 +7,7 @@ use std::time::UNIX_EPOCH;
 use ahash::AHashMap;
 use briefcase_cache::{Cache, Entry, Folder};
 use briefcase_deal::{Deal, DocPath, Event, Failure, File, Outcome, Stamp};
+use briefcase_loader::Location;
 use briefcase_watcher::Tree;
 use bytes::Bytes;
 use crossbeam::channel::{self, Sender};
@@ -14,6 +15,7 @@ use rayon::prelude::*;
 
 use crate::failure::no_thread;
 use crate::outbox::Outbox;
+use crate::places::path_within;
 use crate::server::listed_file;
 
 /// An entry holds an outcome's sections and then, for a PDF, the file itself.
@@ -96,9 +98,34 @@ impl Drop for Keeper {
     }
 }
 
-/// The name under which the cache keeps the folder at `location`.
-pub fn cache_name(location: &briefcase_loader::Location) -> String {
-    location.absolute().to_string()
+/// Shows `deal` what a cached folder above `location` holds of it, and says whether there was any.
+pub(crate) fn restore_from_above(cache: &Cache, location: &Location, deal: &mut Deal) -> bool {
+    let above = cache.summaries().into_iter().filter_map(|summary| {
+        let path = path_within(&Location::parse(&summary.place).ok()?, location)?;
+        Some((summary.confirmed?, summary.place, path))
+    });
+    let Some((confirmed, place, path)) = above.max() else { return false };
+    let (folder, mut has_any) = (cache.folder(&place), false);
+    let Some(tree) = folder.confirmation().and_then(|it| Tree::from_bytes(&it.listing)) else {
+        return false;
+    };
+    for (listed, file) in tree.files() {
+        let outcome = || folder.get(listed).as_ref().and_then(outcome_of);
+        if listed == path {
+            deal.restore_alone(listed_file(DocPath::from(listed).name(), file), outcome());
+        } else if let Some(inner) =
+            listed.strip_prefix(&path).and_then(|rest| rest.strip_prefix('/'))
+        {
+            deal.restore(listed_file(inner, file), outcome(), false);
+        } else {
+            continue;
+        }
+        has_any = true;
+    }
+    if has_any {
+        deal.set_last_confirmed(confirmed.duration_since(UNIX_EPOCH).unwrap_or_default().as_secs());
+    }
+    has_any
 }
 
 /// The bytes of a PDF, if the cache holds this version of it.

@@ -19,7 +19,8 @@ const PATIENCE: Duration = Duration::from_secs(30);
 pub enum Source {
     /// A folder.
     Folder(String),
-    /// One file, as a folder that holds nothing else. It is neither cached nor watched.
+    /// One file, as a folder that holds nothing else. It is neither cached nor watched, but
+    /// a cached folder that holds it serves while it cannot be reached.
     File(String),
     /// Whichever of the two it turns out to be.
     FileOrFolder(String),

@@ -4,13 +4,13 @@ use std::time::SystemTime;
 
 use briefcase_cache::Cache;
 use briefcase_deal::Failure;
-use briefcase_library::{Options, cache_name};
+use briefcase_library::{Options, forget};
 use briefcase_loader::Location;
 use indicatif::HumanBytes;
 
 use crate::arguments::CacheCommand;
 use crate::events::Line;
-use crate::output::{Exit, Output, Result, counted, safe};
+use crate::output::{Exit, Output, Result, counted, safe, warn};
 use crate::session::age;
 
 pub fn run(command: &CacheCommand, options: &Options, output: &mut Output) -> Result<Exit> {
@@ -31,9 +31,11 @@ pub fn run(command: &CacheCommand, options: &Options, output: &mut Output) -> Re
             erased(folders, output)?;
         }
         CacheCommand::Forget { folder } => {
-            let was_cached =
-                open().forget(&cache_name(&Location::parse(folder)?)).map_err(failure)?;
-            erased(was_cached.into(), output)?;
+            let forgotten = forget(&open(), &Location::parse(folder)?)?;
+            for holder in &forgotten.holders {
+                warn(format_args!("{holder} is cached too, and holds this folder's documents"));
+            }
+            erased(forgotten.erased, output)?;
         }
     }
     Ok(Exit::Done)

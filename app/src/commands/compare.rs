@@ -58,8 +58,7 @@ pub fn print(comparison: &Comparison, most: usize, output: &mut Output) -> Resul
     }
     for definition in &comparison.definitions {
         let (kind, term) = (definition.kind.name(), &definition.term);
-        let mut clauses: Vec<_> =
-            definition.uses.iter().map(|used| used.clause.as_str()).collect();
+        let mut clauses: Vec<_> = definition.uses.iter().map(|used| used.clause.as_str()).collect();
         clauses.dedup();
         let used = if clauses.is_empty() {
             String::new()

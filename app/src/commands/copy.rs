@@ -1,7 +1,7 @@
 //! `briefcase copy`.
 
 use briefcase_deal::Failure;
-use briefcase_library::{Options, index, save, write_index};
+use briefcase_library::{INDEX_NAME, Options, write_index};
 use briefcase_loader::copy::{self, Finished, Outcome, Plan, Progress, Report};
 use briefcase_loader::{Loader, Location};
 use indicatif::HumanBytes;
@@ -21,7 +21,11 @@ pub fn run(
     output: &mut Output,
 ) -> Result<Exit> {
     let (from, to) = (Location::parse(from)?, Location::parse(to)?);
-    let index_file = index_file.map(|file| file.map(Location::parse).transpose()).transpose()?;
+    let split = |file: String| -> Result<_> {
+        let nameless = || Failure::new(format!("{file} is not a file"), "give --index=FILE").into();
+        Location::parse(&file)?.split_file().ok_or_else(nameless)
+    };
+    let index_file = index_file.map(|file| file.map(split).transpose()).transpose()?;
     let (share, other) = if from.as_path().is_none() { (&from, &to) } else { (&to, &from) };
     let other = for_place(options, other);
     let (destination, report) = signed_in(options, share, |signed| {
@@ -32,13 +36,15 @@ pub fn run(
         Ok((destination, report))
     })?;
     let amiss = sum_up(&report, output)?;
-    match index_file {
-        None => {}
-        Some(None) => announce(&to.join(&write_index(&destination, &report)?).to_string(), output)?,
-        Some(Some(file)) => {
-            save(&file, index(&report)?, &for_place(options, &file))?;
-            announce(&file.to_string(), output)?;
-        }
+    if let Some(file) = index_file {
+        let (folder, name) = match file {
+            None => (destination, INDEX_NAME.to_owned()),
+            Some((folder, name)) => {
+                (Loader::open(&folder, for_place(options, &folder).for_loader())?, name)
+            }
+        };
+        let name = write_index(&folder, &name, &report)?;
+        announce(&folder.location().join(&name).to_string(), output)?;
     }
     if report.is_complete() {
         return Ok(Exit::Done);

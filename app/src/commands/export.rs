@@ -10,6 +10,10 @@ use crate::options::signed_in;
 use crate::output::{Output, Result, note};
 use crate::session::{Session, unanswered};
 
+/// Extensions that no export has, beyond those of the other exports.
+const DOCUMENTS: &[&str] =
+    &["doc", "docm", "dotx", "eml", "md", "msg", "odt", "pdf", "pptx", "rtf", "zip"];
+
 /// A format, and a file or else stdout. It is checked before anything is loaded.
 pub struct Target {
     pub format: ExportFormat,
@@ -46,9 +50,17 @@ impl Target {
             )
             .into());
         }
-        let named = name
-            .rsplit_once('.')
-            .and_then(|(_, extension)| ExportFormat::from_extension(extension));
+        let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
+        let named = ExportFormat::from_extension(extension);
+        let is_document = DOCUMENTS.iter().any(|known| known.eq_ignore_ascii_case(extension));
+        // The likely cause is a slip that would replace a contract.
+        if let Some(format) =
+            format.filter(|&format| is_document || named.is_some_and(|named| named != format))
+        {
+            let extension = format.extension();
+            let message = format!("{file} is not the name of a {extension} file");
+            return Err(Failure::new(message, format!("end it with .{extension}")).into());
+        }
         let format =
             format.or(named).filter(|format| allowed.contains(format)).ok_or_else(|| {
                 let names: Vec<_> = allowed.iter().map(|format| format.extension()).collect();
@@ -99,6 +111,6 @@ fn is_same(a: &Location, b: &Location) -> bool {
     let real = |location: &Location| location.as_path()?.canonicalize().ok();
     match (real(a), real(b)) {
         (Some(a), Some(b)) => a == b,
-        _ => a.as_path().is_none() && cache_name(a).to_lowercase() == cache_name(b).to_lowercase(),
+        _ => a.as_path().is_none() && cache_name(a) == cache_name(b),
     }
 }

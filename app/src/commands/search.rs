@@ -1,7 +1,7 @@
 //! `briefcase search` and `briefcase queries`.
 
 use briefcase_deal::{Export, Failure, Intent, Reply};
-use briefcase_library::{Options, Source, load_queries, queries_path, store_queries};
+use briefcase_library::{Options, Source, load_queries, queries_path, save_query};
 use briefcase_report::NamedQuery;
 use briefcase_search::{Hit, Query};
 use console::style;
@@ -32,22 +32,25 @@ pub fn run(search: &Search, options: &Options, output: &mut Output) -> Result<Ex
     let first = queries
         .first()
         .ok_or_else(|| Failure::new("there are no saved queries", "give a query"))?;
-    if search.save.is_some() {
-        let mut saved = load_queries()?;
-        saved.save(first.clone());
-        store_queries(&saved)?;
-    }
     let session = Session::open(Source::Folder, &search.folder, options, Echo::Folders, output)?;
+    if search.save.is_some() {
+        save_query(first.clone())?;
+    }
     let hits = match &target {
         Some(target) => {
             let columns =
                 queries.iter().map(|named| (named.name.clone(), named.query.source().to_owned()));
             target.export(&session, Export::ReviewTable(columns.collect()), options, output)?
         }
-        None => print(&session, first.query.source(), search.limit, output)?,
+        None => print(&session, first.query.source(), search.limit.map(usize::from), output)?,
     };
     session.report_gaps(output)?;
-    output.event(&Line::Searched { hits, unsearched: session.snapshot.unsearched().total() })?;
+    let missed = session.snapshot.unsearched();
+    output.event(&Line::Searched {
+        hits,
+        unsearched: missed.total(),
+        unconfirmed: missed.unconfirmed(),
+    })?;
     if target.is_none() && !output.is_json && (output.is_terminal || hits == 0) {
         let documents = counted(session.snapshot.counts.documents(), "document");
         note(format_args!("{} in {documents}", counted(hits, "hit")));

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::io::{BufRead, Read};
 
-use briefcase_deal::{Event, Failure, Intent, Link, Phase, Reply, RequestId};
+use briefcase_deal::{DocPath, Event, Failure, Intent, Link, Phase, Reply, RequestId};
 use briefcase_library::{Library, Options, Source};
 use briefcase_loader::Location;
 use briefcase_search::Hit;
@@ -47,12 +47,17 @@ pub fn run(folder: &str, options: &Options, output: &mut Output) -> Result<Exit>
         event => relay(event, sent, confirmed, output),
     };
     let mut follow = || -> Result {
-        loop {
+        while !output.is_unheard {
             select! {
                 recv(events) -> event => {
-                    relay(event.map_err(|_| unanswered())?, &mut sent, library.snapshot().last_confirmed, output)?;
+                    let event = event.map_err(|_| unanswered())?;
+                    relay(event, &mut sent, library.snapshot().last_confirmed, output)?;
                 }
                 recv(requests) -> request => match request {
+                    Ok(Ok(Intent::Open(path))) if is_absent(&library, &path) => {
+                        let message = format!("cannot open {path} (it is not in the folder)");
+                        output.event(&Line::Error { id: None, message })?;
+                    }
                     Ok(Ok(intent)) => {
                         if let Intent::Search { id, .. } | Intent::Cancel(id) = &intent {
                             sent.remove(id);
@@ -67,6 +72,7 @@ pub fn run(folder: &str, options: &Options, output: &mut Output) -> Result<Exit>
                 output.flush()?;
             }
         }
+        Ok(())
     };
     let followed = follow();
     // The exit status says whether the folder could be opened, however soon stdin closed.
@@ -84,11 +90,14 @@ pub fn run(folder: &str, options: &Options, output: &mut Output) -> Result<Exit>
     Ok(Exit::Done)
 }
 
+fn is_absent(library: &Library, path: &DocPath) -> bool {
+    let snapshot = library.snapshot();
+    snapshot.phase != Phase::Listing && snapshot.entry(path).is_none()
+}
+
 fn is_undecided(library: &Library) -> bool {
     let snapshot = library.snapshot();
-    snapshot.link == Link::Connecting
-        && snapshot.phase == Phase::Listing
-        && snapshot.entries.is_empty()
+    snapshot.link == Link::Connecting && snapshot.phase == Phase::Listing
 }
 
 fn relay(

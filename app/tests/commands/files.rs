@@ -1,6 +1,6 @@
 //! The commands that move files and manage the cache.
 
-use crate::support::Desk;
+use crate::support::{Desk, Run};
 
 #[test]
 fn copy_skips_the_same_bytes_and_names_what_differs() {
@@ -57,4 +57,45 @@ fn doctor_describes_a_local_folder() {
     let run = Desk::with_deal().run(&["doctor", "deal", "--json"]).exits(0);
     let found = run.event("doctor");
     assert!(found["route"] == "os" && found["files"] == briefcase_sample::files().len(), "{found}");
+}
+
+#[test]
+fn forgetting_a_folder_takes_those_inside_it_however_they_were_named() {
+    let desk = Desk::new();
+    desk.write("deals/Acme/Tax/Loan.txt", "loan");
+    for folder in ["deals", "deals/Acme/../Acme", "deals/Acme/Tax"] {
+        desk.run(&["scan", folder]).exits(0);
+    }
+    let run = desk.run(&["cache", "forget", "deals/Acme", "--json"]).exits(0);
+    assert!(run.event("erased")["folders"] == 2 && run.stderr.contains("is cached too"));
+    std::fs::remove_dir_all(desk.path("deals")).unwrap();
+    desk.run(&["scan", "deals"]).refuses("does not exist");
+    assert_eq!(desk.run(&["cache", "list"]).stdout, "");
+}
+
+#[test]
+fn a_folder_that_holds_the_cache_is_not_cached() {
+    let desk = Desk::new();
+    desk.write("Loan.txt", "loan");
+    assert!(desk.run(&["scan", "."]).exits(0).stderr.contains("holds the cache"));
+    assert!(!desk.path("cache").exists());
+}
+
+#[test]
+fn a_slip_in_the_name_of_a_report_replaces_no_document() {
+    let desk = Desk::new();
+    desk.write("deal/Loan.pdf", "loan");
+    desk.run(&["terms", "deal", "--format", "csv", "-o", "deal/Loan.pdf"]).refuses("csv");
+    desk.run(&["copy", "deal", "to", "--index=deal/Loan.pdf"]).exits(0);
+    assert_eq!(desk.read("deal/Loan.pdf"), "loan");
+}
+
+#[test]
+fn a_closed_stdout_changes_neither_the_job_nor_its_status() {
+    let desk = Desk::new();
+    desk.write("from/Loan.txt", "ours");
+    desk.write("to/Loan.txt", "theirs");
+    let (_, unread) = std::io::pipe().unwrap();
+    Run::of(desk.command(&["copy", "from", "to", "--json", "--index"]).stdout(unread)).exits(2);
+    assert!(desk.path("to/Index.csv").exists());
 }

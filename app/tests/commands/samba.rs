@@ -23,6 +23,10 @@ fn a_share_is_read_once_and_then_opens_without_its_server() {
     lab.link.cut();
     let offline = desk.run(&["search", &url, "change of control"]).exits(0);
     assert!(offline.stdout == online.stdout && offline.stderr.contains("working offline"));
+    assert!(desk.run(&["text", &format!("{url}/{SPA}")]).exits(0).stdout.contains("Completion"));
+    let (folder, _) = SPA.split_once('/').unwrap();
+    let table = desk.run(&["search", &format!("{url}/{folder}"), "shares", "--format", "csv"]);
+    assert!(table.exits(0).stdout.contains("as last seen on 2"));
 }
 
 #[test]

@@ -68,6 +68,14 @@ impl Deal {
         self.listed();
     }
 
+    /// The location is one file, which is only in the cache.
+    pub fn restore_alone(&mut self, file: File, outcome: Option<Outcome>) {
+        self.is_file = true;
+        self.take(&file.path);
+        self.phase = Phase::Listing;
+        self.restore(file, outcome, false);
+    }
+
     /// This file has gone.
     pub fn removed(&mut self, path: &DocPath) {
         self.discard(path);

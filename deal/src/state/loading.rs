@@ -41,6 +41,7 @@ impl Deal {
     pub(super) fn give_up(&mut self) {
         if !std::mem::replace(&mut self.has_given_up, true) {
             for path in self.paths(|entry| self.reading.contains_key(entry.path())) {
+                self.edit(&path, |entry| entry.is_stranded = entry.document().is_some());
                 self.settle_as_last_seen(&path);
             }
         }
@@ -94,7 +95,9 @@ impl Deal {
         if problem.is_some() && (entry.document().is_some() || entry.is_cached) {
             self.jobs.push(Job::Forget(path.clone()));
         }
-        self.edit(path, |entry| (entry.is_cached, entry.is_confirmed) = (false, true));
+        self.edit(path, |entry| {
+            (entry.is_cached, entry.is_confirmed, entry.is_stranded) = (false, true, false);
+        });
         if !is_failed_retry {
             self.set_outcome(path, outcome);
             self.announce(path);

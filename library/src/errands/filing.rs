@@ -4,15 +4,16 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use briefcase_deal::{DocPath, Failure, Filed, FiledAs, Progress, Reply};
 use briefcase_loader::copy::{Finished, Item, Outcome, Plan, Presence, Report};
-use briefcase_loader::{Loader, Read, Write, WriteMode};
+use briefcase_loader::{ErrorKind, Loader, Read, Write, WriteMode};
 use briefcase_report::{Column, Format, Table, Width};
 
 use super::Trip;
 use crate::failure;
 
-/// A CSV file of the name, size and SHA-256 of each file that a copy left in place. The copy must
-/// have been [planned with hashes](Plan::with_sha256).
-pub fn index(report: &Report) -> Result<Vec<u8>, Failure> {
+/// The usual name of a copy's index.
+pub const INDEX_NAME: &str = "Index.csv";
+
+fn index(report: &Report) -> Result<Vec<u8>, Failure> {
     let columns = [("Name", Width::Wide), ("Size", Width::Narrow), ("SHA-256", Width::Wide)];
     let mut table =
         Table::new("Index", columns.map(|(heading, width)| Column::new(heading, width)));
@@ -25,17 +26,21 @@ pub fn index(report: &Report) -> Result<Vec<u8>, Failure> {
     table.to_bytes(Format::Csv).map_err(|error| Failure::new(error.to_string(), ""))
 }
 
-/// Writes the [`index`] of a copy into its destination, and gives the file's name: `Index.csv`, or
-/// `Index (2).csv` and so on if that holds something else. Blocks.
-pub fn write_index(destination: &Loader, report: &Report) -> Result<String, Failure> {
+/// Writes the name, size and SHA-256 of each file of a copy [with hashes](Plan::with_sha256) as CSV,
+/// and gives the name used: `Index.csv` becomes `Index (2).csv` and so on if that holds something
+/// else. Blocks.
+pub fn write_index(destination: &Loader, name: &str, report: &Report) -> Result<String, Failure> {
     let bytes = index(report)?;
-    let listing = destination.list_now("").map_err(|error| failure(&error))?;
+    let entries = match destination.list_now("") {
+        Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
+        listing => listing.map_err(|error| failure(&error))?.entries,
+    };
+    let (stem, extension) = name.split_at(name.rfind('.').unwrap_or(name.len()));
     let mut number = 1;
     loop {
         let name =
-            if number == 1 { "Index.csv".to_owned() } else { format!("Index ({number}).csv") };
-        let Some(there) =
-            listing.entries.iter().find(|entry| entry.name.eq_ignore_ascii_case(&name))
+            if number == 1 { name.to_owned() } else { format!("{stem} ({number}){extension}") };
+        let Some(there) = entries.iter().find(|entry| entry.name.eq_ignore_ascii_case(&name))
         else {
             let written = destination.write_now(Write::bytes(&name, WriteMode::NewAtomic, bytes));
             return written.map(|_| name).map_err(|error| failure(&error));
@@ -86,10 +91,10 @@ impl Trip {
         let mut filed: Vec<_> =
             report.files.iter().map(finished).chain(report.left_out.iter().map(left_out)).collect();
         if report.files.iter().any(|file| file.sha256.is_some())
-            && let Err(failure) = write_index(&to, &report)
+            && let Err(failure) = write_index(&to, INDEX_NAME, &report)
         {
             filed.push(Filed {
-                path: "Index.csv".to_owned(),
+                path: INDEX_NAME.to_owned(),
                 size: 0,
                 outcome: FiledAs::Failed(failure.message),
             });

@@ -14,7 +14,7 @@ use briefcase_cache::Folder;
 use briefcase_deal::{Answer, DocPath, Errand, Event, Failure, File, Reply, RequestId, Snapshot};
 use briefcase_loader::{Loader, Location};
 
-pub use self::filing::{index, write_index};
+pub use self::filing::{INDEX_NAME, write_index};
 pub use self::save::save;
 use self::{locate::Copies, pages::Originals};
 use crate::Options;

@@ -72,7 +72,11 @@ impl Server<'_> {
 
     pub(super) fn not_fetched(&mut self, ticket: Ticket, error: &Error) {
         let Some(reading) = self.readings.get_mut(&ticket) else { return };
-        if is_refusal(error) || matches!(self.subject, Subject::File(_)) {
+        let is_alone = matches!(self.subject, Subject::File(_));
+        if is_alone && error.kind() == ErrorKind::Unreachable {
+            return self.fall_back(error);
+        }
+        if is_alone || is_refusal(error) {
             return self.deal.fail(failure(error));
         }
         if error.kind() == ErrorKind::Unreachable {

@@ -3,15 +3,16 @@
 use std::time::{Duration, Instant};
 
 use briefcase_cache::Cache;
-use briefcase_deal::{Deal, Failure, File, Stamp};
+use briefcase_deal::{Deal, Event, Failure, File, Stamp};
 use briefcase_loader::{Loader, Location, Memory, RouteKind, Stats};
 use briefcase_watcher::Watcher;
 
 use super::{Alarm, FIRST_RETRY, LINK_EVERY, Message, Server, Subject, Wiring, publish};
 use crate::errands::Errands;
 use crate::failure::{failure, no_thread};
-use crate::keeper::{Keeper, cache_name};
+use crate::keeper::{Keeper, restore_from_above};
 use crate::parsers::Parsers;
+use crate::places::{cache_name, path_within};
 use crate::worker::Reaper;
 use crate::{Options, Source};
 
@@ -91,6 +92,14 @@ impl Parts {
         let (loader, subject) = open_source(source, options)?;
         let (parsers, reaper) = Parsers::start(options.worker.as_ref())?;
         let directory = options.cache.as_ref().filter(|_| is_cached && options.settings.may_cache);
+        // Each write to the cache would be a change to the folder, and so cause another.
+        let directory = directory.filter(|&directory| {
+            let is_inside = path_within(loader.location(), &directory.clone().into()).is_some();
+            let message = "this folder holds the cache, so it is not cached";
+            let warning = Failure::new(message, "open a folder further down");
+            wiring.outbox.send(is_inside.then_some(Event::Warning(warning)));
+            !is_inside
+        });
         let keeper = directory.map(|directory| {
             let cache = Cache::open(directory, options.settings.cache_limits);
             Keeper::start(cache, cache_name(loader.location()), wiring.outbox.clone())
@@ -151,6 +160,25 @@ impl Server<'_> {
                 self.serve_file(name);
             }
             Err(failure) => self.deal.fail(failure),
+        }
+    }
+
+    /// The place cannot be reached and has no cache of its own: serves it from that of a folder
+    /// above it, or else fails.
+    pub(super) fn fall_back(&mut self, error: &briefcase_loader::Error) {
+        let mut location = self.loader.location().clone();
+        if let Subject::File(name) = &self.subject {
+            location = location.join(name);
+        }
+        let Options { cache, settings, .. } = self.options;
+        let cache = cache.as_ref().filter(|_| settings.may_cache);
+        let cache = cache.map(|directory| Cache::open(directory, settings.cache_limits));
+        if cache.is_some_and(|cache| restore_from_above(&cache, &location, &mut self.deal)) {
+            self.outbox.send([Event::Warning(failure(error))]);
+            self.deal.work_offline();
+        } else {
+            self.watcher = None;
+            self.deal.fail(failure(error));
         }
     }
 

@@ -1,7 +1,7 @@
 //! Tells the deal what the watcher and the link report.
 
 use briefcase_deal::{File, Link, Stamp};
-use briefcase_loader::{Error, ErrorKind, LinkState, Location};
+use briefcase_loader::{Error, ErrorKind, LinkState};
 use briefcase_watcher::{Change, Event};
 
 use super::{Alarm, FIRST_RETRY, Server, Subject};
@@ -74,7 +74,10 @@ impl Server<'_> {
 
     fn answered(&mut self) {
         if !std::mem::replace(&mut self.has_answered, true) {
-            self.link_found();
+            match self.loader.link() {
+                LinkState::Offline(_) => self.link_lost(),
+                _ => self.link_found(),
+            }
         }
     }
 
@@ -100,16 +103,15 @@ impl Server<'_> {
         } else if is_offline && self.deal.snapshot().counts.documents() > 0 {
             self.outbox.send([briefcase_deal::Event::Warning(failure(error))]);
             self.deal.work_offline();
+        } else if is_offline {
+            self.fall_back(error);
         } else if self.has_answered && !is_refusal(error) {
             self.unlisted("", error);
         } else if self.subject == Subject::Unknown && error.kind() == ErrorKind::NotAFolder {
             self.turn_to_file();
         } else {
-            // A path can be missing because its drive is; only a server's word is final.
-            let is_on_server = matches!(self.loader.location(), Location::Smb(_));
-            if error.kind() == ErrorKind::Denied
-                || (error.kind() == ErrorKind::NotFound && is_on_server)
-            {
+            // The watcher has told a deleted folder from one whose drive has gone.
+            if matches!(error.kind(), ErrorKind::Denied | ErrorKind::NotFound) {
                 self.keep(Order::ForgetAll);
             }
             self.watcher = None;

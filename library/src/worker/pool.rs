@@ -8,7 +8,7 @@ use bytes::Bytes;
 use crossbeam::channel::{self, Receiver, Sender, select};
 
 use super::child::{Request, crashed};
-use super::process::{Process, WorkerCommand};
+use super::process::{Process, WorkerCommand, died};
 use crate::lanes::{Lanes, Urgency};
 
 const MAX_WORKERS: usize = 8;
@@ -105,6 +105,13 @@ impl Worker {
     }
 
     fn call(&mut self, request: &Request, file: &[u8]) -> Result<Vec<Bytes>, Problem> {
+        match self.call_once(request, file) {
+            Err(problem) if problem == died() => self.call_once(request, file),
+            reply => reply,
+        }
+    }
+
+    fn call_once(&mut self, request: &Request, file: &[u8]) -> Result<Vec<Bytes>, Problem> {
         let running = self.process.take().and_then(|mut old| old.is_running().then_some(old));
         let mut process =
             running.map_or_else(|| Process::start(&self.command), Ok).map_err(|error| {

@@ -11,7 +11,7 @@ use briefcase_deal::{Problem, Status};
 use bytes::Bytes;
 use crossbeam::channel::{self, Receiver, select};
 
-use super::child::{Request, crashed};
+use super::child::Request;
 use super::frame;
 
 const TIME_LIMIT: Duration = Duration::from_secs(30);
@@ -81,11 +81,11 @@ impl Process {
         file: &[u8],
         closed: &Receiver<()>,
     ) -> Result<Vec<Bytes>, Problem> {
-        let request = postcard::to_stdvec(request).map_err(|_| crashed())?;
-        frame::write(&mut self.input, &[&request, file]).map_err(|_| crashed())?;
+        let request = postcard::to_stdvec(request).map_err(|_| died())?;
+        frame::write(&mut self.input, &[&request, file]).map_err(|_| died())?;
         let limit = self.time_limit + Duration::from_secs((file.len() / BYTES_PER_SECOND) as u64);
         select! {
-            recv(self.replies) -> reply => reply.map_err(|_| crashed()),
+            recv(self.replies) -> reply => reply.map_err(|_| died()),
             recv(closed) -> _ => Err(Problem::passing(Status::Failed, "the folder was closed")),
             // An overloaded machine looks the same, so this is not held against the file for good.
             default(limit) => {
@@ -94,6 +94,11 @@ impl Process {
             }
         }
     }
+}
+
+/// The system may have killed it for reasons of its own, so this is not held against the file.
+pub(super) fn died() -> Problem {
+    Problem::passing(Status::Failed, "the reader stopped on it; it may be damaged")
 }
 
 impl Drop for Process {

@@ -6,7 +6,7 @@ use std::time::Duration;
 use briefcase_deal::Status;
 use briefcase_library::{Options, WorkerCommand};
 
-use crate::support::{Client, share};
+use crate::support::{Client, cached_in, share};
 
 fn load_with(script: &str, time_limit: Duration) -> Client {
     let share = share(&[("Note.txt", "lien")]);
@@ -39,4 +39,14 @@ fn a_worker_that_hangs_is_killed_and_all_are_reaped() {
     let ids = std::fs::read_to_string(ids).unwrap();
     assert!(ids.lines().count() >= 1);
     assert!(ids.lines().all(|id| !Path::new("/proc").join(id).exists()));
+}
+
+#[test]
+fn a_dead_worker_is_not_held_against_the_file() {
+    let (cache, share) = (tempfile::tempdir().unwrap(), share(&[]));
+    share.write("Loan.pdf", briefcase_sample::pdf("A lien."));
+    let mut options = cached_in(cache.path());
+    options.worker = Some(WorkerCommand::new("sh", &["-c", "head -c 1 >/dev/null; kill -KILL $$"]));
+    Client::load(&share, options).close();
+    assert_eq!(Client::load(&share, cached_in(cache.path())).status("Loan.pdf"), Status::Ready);
 }
