@@ -1,5 +1,6 @@
 //! The thread that keeps live queries answered, on a pool that parsing never enters.
 
+use std::num::NonZero;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::thread::{self, JoinHandle};
@@ -56,13 +57,18 @@ impl DeskHandle {
 impl DeskInbox {
     /// Starts answering, from the outbox's snapshot.
     pub(crate) fn start(self, outbox: Outbox) -> Result<JoinHandle<()>, Failure> {
-        let pool = rayon::ThreadPoolBuilder::new().thread_name(|_| "search".into());
-        let pool = pool.build().map_err(no_thread)?;
-        let run = move || self.run(&pool, &outbox);
+        let cores = thread::available_parallelism().map_or(1, NonZero::get);
+        let pool = |threads| {
+            let pool = rayon::ThreadPoolBuilder::new().thread_name(|_| "search".into());
+            pool.num_threads(threads).build().map_err(no_thread)
+        };
+        // Totals leave a core free, to deliver the first screen and take the next keystroke.
+        let (answering, counting) = (pool(cores)?, pool((cores - 1).max(1))?);
+        let run = move || self.run(&answering, &counting, &outbox);
         thread::Builder::new().name("desk".into()).spawn(run).map_err(no_thread)
     }
 
-    fn run(&self, pool: &rayon::ThreadPool, outbox: &Outbox) {
+    fn run(&self, answering: &rayon::ThreadPool, counting: &rayon::ThreadPool, outbox: &Outbox) {
         let mut desk = Desk::new();
         let mut is_open = true;
         while is_open && let Ok(first) = self.receiver.recv() {
@@ -79,9 +85,9 @@ impl DeskInbox {
             // only while a message waits, so the loop always comes round to finish it.
             let has_news = || !self.receiver.is_empty();
             let is_superseded = || self.is_superseded.load(SeqCst) && has_news();
-            outbox.send(pool.install(|| desk.answer(&is_superseded)));
+            outbox.send(answering.install(|| desk.answer(&is_superseded)));
             if is_open {
-                outbox.send(pool.install(|| desk.count(&has_news)));
+                outbox.send(counting.install(|| desk.count(&has_news)));
             }
         }
     }

@@ -11,6 +11,8 @@ use crate::{Settings, WorkerCommand};
 /// The environment variable in which a script gives the share's password.
 pub const PASSWORD_VARIABLE: &str = "BRIEFCASE_SMB_PASSWORD";
 
+/// Enough to fill a fast, distant link. More would only wait for the parsers.
+const MAX_UNPARSED: u64 = 64 << 20;
 const PATIENCE: Duration = Duration::from_secs(30);
 
 /// What to open. Text is a local path, a mapped drive, a UNC path or an `smb://` address.
@@ -73,6 +75,7 @@ impl Options {
         options.route = self.settings.route;
         options.parallel_reads = self.settings.parallel_reads;
         options.patience = self.patience;
+        options.max_unreleased = MAX_UNPARSED;
         options
     }
 }

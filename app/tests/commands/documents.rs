@@ -101,7 +101,8 @@ fn a_review_table_has_a_row_for_every_document() {
 #[test]
 fn names_and_text_never_drive_the_terminal_or_a_spreadsheet() {
     let desk = Desk::new();
-    desk.write("deal/=a\u{1b}[2J\u{9b}.txt", "\"Fee\" means <b>\u{1b}]0;x\u{7}\u{202e} lien.");
+    let text = "\"Fee\" means <b>\u{1b}]0;x\u{7}\u{202e} lien.";
+    desk.write("deal/=a\u{1b}[2J\u{9b}.txt", "Plain words.\n\n".repeat(100) + text);
     desk.write("deal/b\u{1b}[2J.docx", "");
     for command in
         [&["scan", "deal"][..], &["search", "deal", "lien"], &["terms", "deal"], &["check", "deal"]]
