@@ -143,6 +143,8 @@ impl Workbench {
         events: impl IntoIterator<Item = Event>,
     ) -> Output {
         self.hear(events);
+        // At a fractional scale, panels leave slivers of a pixel between them.
+        ui.painter().rect_filled(ui.max_rect().expand(1.0), 0, look::Palette::of(ui).chrome);
         let nothing = Snapshot::default();
         let snapshot = snapshot.unwrap_or(&nothing);
         if let Some(room) = &mut self.room {

@@ -60,6 +60,9 @@ pub fn main(Arguments { program, output, dark }: Arguments) -> Result<()> {
         screen.type_text(typed)?;
         screen.press("Return")?;
     }
+    screen.press("ctrl+f")?;
+    screen.type_text("two years after")?;
+    screen.press("Escape")?;
     screen.press("F8")?;
     screen.capture(&output)?;
     println!("{}", output.display());

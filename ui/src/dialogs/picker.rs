@@ -104,7 +104,7 @@ impl Picker {
     }
 
     pub fn clauses(document: &Document) -> Self {
-        let words = |text: &str| text::excerpt(text, 110);
+        let words = |text: &str| text::abridged(text, 110);
         let clauses = document.clauses().filter_map(|clause| {
             let first = document.paragraph(clause.paragraph_range().start)?;
             Some((first.span().start, format!("{}  {}", clause.citation(), words(first.body()))))

@@ -49,7 +49,7 @@ impl QueryEditor {
                 drop(text::detail(ui, "Write it as in the search box."))
             }
             Ok(query) => {
-                drop(text::detail(ui, text::sentence(&text::excerpt(&query.explain(), 300))))
+                drop(text::detail(ui, text::sentence(&text::abridged(&query.explain(), 300))))
             }
             Err(error) => query_error(ui, &self.source, error),
         }

@@ -211,7 +211,7 @@ impl Search {
             None => "Counting…".to_owned(),
         };
         text::caption(ui, &tally);
-        text::detail(ui, text::sentence(&text::excerpt(&query.explain(), 300)));
+        text::detail(ui, text::sentence(&text::abridged(&query.explain(), 300)));
         let unsearched = cx.snapshot.unsearched();
         let mut gaps = Vec::new();
         if unsearched.total() > 0 {

@@ -55,9 +55,10 @@ pub(super) fn step(text: &str, offset: u32, forwards: bool, by_word: bool) -> u3
 
 /// `clause 7.2(a)`, `Schedule 3, 2.1`.
 pub(crate) fn name_clause(citation: &str) -> String {
-    match citation.starts_with(|c: char| c.is_ascii_digit()) {
-        true => format!("clause {citation}"),
-        false => citation.to_owned(),
+    match citation.chars().next() {
+        Some('0'..='9') => format!("clause {citation}"),
+        Some('(') => format!("paragraph {citation}"),
+        _ => citation.to_owned(),
     }
 }
 

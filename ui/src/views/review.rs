@@ -132,7 +132,7 @@ impl ReviewTable {
         widgets::padded(ui, |ui| {
             ui.horizontal_wrapped(|ui| {
                 ui.spacing_mut().item_spacing = vec2(5.0, 5.0);
-                self.unsaved.retain(|query| !chip(ui, &text::excerpt(query, 60), true).clicked());
+                self.unsaved.retain(|query| !chip(ui, &text::abridged(query, 60), true).clicked());
                 for named in cx.queries.iter() {
                     let place = self.chosen.iter().position(|name| *name == named.name);
                     match (chip(ui, &named.name, place.is_some()).clicked(), place) {

@@ -28,6 +28,11 @@ pub(crate) fn excerpt(text: &str, bytes: usize) -> String {
     text[..text.floor_char_boundary(bytes)].replace(['\t', '\n'], " ")
 }
 
+/// As [`excerpt`], with an ellipsis if it is cut.
+pub(crate) fn abridged(text: &str, bytes: usize) -> String {
+    excerpt(text, bytes) + if text.len() > bytes { "…" } else { "" }
+}
+
 /// Paints one line at the left of `rect`, cut to fit. Returns where it ends.
 pub(crate) fn line(ui: &Ui, rect: Rect, text: &str, font: FontId, color: Color32) -> f32 {
     let job = LayoutJob::simple_singleline(excerpt(text, LONGEST_LINE), font, color);

@@ -80,8 +80,7 @@ fn a_dismissed_finding_stays_dismissed_after_a_restart() {
 
     let mut window = Window::start(window.workbench().settings()).open(briefcase_sample::files());
     assert!(
-        window.has(Role::ListItem, "Completion Accounts")
-            && !window.has(Role::ListItem, "Escrow Agent")
+        window.has(Role::ListItem, "clause 8.6") && !window.has(Role::ListItem, "Escrow Agent")
     );
     window.click(Role::Button, "Show 1 dismissed");
     window.find(Role::ListItem, "Escrow Agent");
