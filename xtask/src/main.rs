@@ -1,6 +1,6 @@
 //! Benchmarks, cross builds and release archives: `cargo xtask --help`.
 //!
-//! This program depends on none of the product's crates, so that it builds in seconds.
+//! Of the workspace's crates this program uses only `lab` and `sample`, so that it builds quickly.
 
 mod app;
 mod bench;

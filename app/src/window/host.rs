@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use briefcase_cache::Cache;
 use briefcase_deal::{Intent, Link};
-use briefcase_library::{Library, Options, cache_name, load_queries, store_queries};
+use briefcase_library::{Library, Options, load_queries, store_queries};
 use briefcase_loader::Location;
 use briefcase_report::SavedQueries;
 use briefcase_ui::{Abilities, Password, Request, Settings, Source, Workbench};
@@ -321,7 +321,7 @@ fn forget(folder: &str, options: &Options) -> Result<(), String> {
     let place = Location::parse(folder).map_err(|error| error.to_string())?;
     if let Some(directory) = Cache::default_directory() {
         let cache = Cache::open(directory, options.settings.cache_limits);
-        cache.forget(&cache_name(&place)).map_err(|error| format!("{error}; {}", error.hint()))?;
+        briefcase_library::forget(&cache, &place).map_err(|failure| failure.to_string())?;
     }
     keychain::erase(&place).map_err(|error| format!("Its password could not be erased ({error})"))
 }

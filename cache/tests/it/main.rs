@@ -1,5 +1,7 @@
 //! The cache through its public interface.
 
+#![allow(clippy::unwrap_used)]
+
 mod faults;
 mod limits;
 mod storing;

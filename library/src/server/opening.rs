@@ -125,7 +125,7 @@ fn open_source(source: Source, options: &Options) -> Result<(Loader, Subject), F
             let memory = Memory::new();
             briefcase_sample::files()
                 .into_iter()
-                .for_each(|(path, bytes)| memory.write(&path, bytes));
+                .for_each(|(path, bytes)| memory.write(path, bytes));
             (Loader::in_memory(&memory, options.for_loader()), Subject::Folder)
         }
     };

@@ -105,7 +105,8 @@ impl Typeset<'_> {
     }
 
     fn shows(&self, mark: &Mark<'_>) -> bool {
-        self.markup || mark.note.is_some_and(|note| note.kind() != PartKind::Comment)
+        let is_comment = mark.note.is_some_and(|note| note.kind() == PartKind::Comment);
+        self.markup || (mark.kind == MarkKind::Note && !is_comment)
     }
 
     fn voice(&self, paragraph: Paragraph<'_>) -> Voice {

@@ -46,7 +46,7 @@ fn step(share: &Memory, random: &mut Rng, denied: &mut Vec<String>) {
 fn run(seed: u64) {
     let (mut random, share, mut denied) = (Rng::with_seed(seed), share(&["a/a", "b"]), Vec::new());
     share.set_latency(Duration::from_micros(random.u64(..2) * 500));
-    let mut options = options(Duration::from_millis(5), seed % 4 != 0);
+    let mut options = options(Duration::from_millis(5), !seed.is_multiple_of(4));
     options.settle = Duration::from_millis(2);
     let mut client = Client::listed(&loader(&share), options.clone());
     for index in 0..STEPS {
