@@ -15,7 +15,7 @@ use crate::protocol::{Note, Order, Report};
 pub const MIRROR: usize = 0;
 /// The most parsed data that is kept. The page and the mirror each hold it, in at most 4 GiB.
 const MOST_BYTES: usize = 1 << 30;
-const ROUTE: &str = "in this browser";
+const ROUTE: &str = "Files stay in this browser";
 const TAB_IS_FULL: &str = "the folder is more than a browser tab can hold";
 const GARBLED: &str = "its reader gave a garbled result";
 

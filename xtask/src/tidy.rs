@@ -11,8 +11,8 @@ use crate::shell::{cargo, output, root};
 /// A crate may depend only on those in earlier layers.
 const LAYERS: [&[&str]; 7] = [
     &["document", "loader", "cache", "lab", "sample"],
-    &["parser", "terms", "search", "compare", "watcher"],
-    &["report", "smoke"],
+    &["parser", "terms", "search", "watcher"],
+    &["compare", "report", "smoke"],
     &["deal"],
     &["library", "ui"],
     &["app", "web", "web-bindgen"],
