@@ -52,6 +52,10 @@ impl Clues {
         within(&self.namings, span)
     }
 
+    pub fn leads(&self, span: Span) -> impl Iterator<Item = usize> + '_ {
+        within(&self.leads, span)
+    }
+
     /// Whether a paragraph has any sign that bold words in it might be a term.
     pub fn has_lead(&self, span: Span) -> bool {
         within(&self.leads, span).next().is_some()

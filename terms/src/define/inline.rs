@@ -8,8 +8,12 @@ const ARTICLES: List = list! { "the" "a" "an" "this" "these" "its" };
 const NAMING: List = list! {
     "called" "hereinafter" "hereafter" "herein" "collectively" "together" "individually" "each"
     "jointly" "severally" "termed" "designated" "known as" "designated as" "each being" "together being" "singly"
+    "henceforth" "call this" "call these" "call them"
 };
-const NAMING_AS: List = list! { "referred" "refer" "known" "defined" "hereinafter" "collectively" "individually" "together" };
+const NAMING_AS: List = list! {
+    "referred" "refer" "referenced" "addressed" "known" "defined" "hereinafter" "collectively"
+    "individually" "together"
+};
 
 pub(super) fn judge<'a>(site: &Site<'a>) -> Option<Verdict<'a>> {
     let bare = trail(site.before, ARTICLES);
@@ -18,21 +22,28 @@ pub(super) fn judge<'a>(site: &Site<'a>) -> Option<Verdict<'a>> {
         || trail(lead_in, list! { "as" })
             .is_some_and(|rest| text::has(text::last_sentence(text::tail(rest, 90)), NAMING_AS));
     if is_named
-        && (site.is_title
-            || site.bracket.is_some()
-            || text::has(text::tail(lead_in, 40), list! { "hereinafter" "herein" }))
+        && (site.is_title || site.bracket.is_some() || names_plain_words(lead_in, bare.is_some()))
     {
         return Some(Verdict::firm(Form::Inline));
     }
     let Some((outside, inside)) = site.bracket else {
-        let is_predicate =
-            trail(lead_in, list! { "is" "are" "be" "constitute" "constitutes" "deemed" }).is_some();
+        let is_predicate = trail(
+            lead_in,
+            list! { "is" "are" "be" "constitute" "constitutes" "deemed" "considered" },
+        )
+        .is_some();
         return match () {
             _ if !site.is_title || site.is_borrowed() => None,
             _ if is_predicate
                 && (bare.is_some()
                     || trail(lead_in, list! { "constitute" "constitutes" }).is_some()) =>
             {
+                Some(Verdict::firm(Form::Inline))
+            }
+            _ if is_predicate && text::lead(site.after, list! { "if" "when" }).is_some() => {
+                Some(Verdict::firm(Form::Inline))
+            }
+            _ if lead_in.ends_with('[') && bare.is_some() && site.after.starts_with(']') => {
                 Some(Verdict::firm(Form::Inline))
             }
             _ if is_predicate => Some(Verdict::if_used(Form::Inline)),
@@ -54,6 +65,9 @@ pub(super) fn judge<'a>(site: &Site<'a>) -> Option<Verdict<'a>> {
     let is_capitalised = site.is_title || site.first.contains(char::is_uppercase);
     match () {
         _ if site.is_borrowed() && !closes => None,
+        _ if !closes && text::lead(inside, list! { "e.g." "for example" "such as" }).is_some() => {
+            None
+        }
         _ if is_led && (site.is_title || is_capitalised && closes) => {
             Some(Verdict::firm(Form::Inline))
         }
@@ -62,6 +76,24 @@ pub(super) fn judge<'a>(site: &Site<'a>) -> Option<Verdict<'a>> {
         }
         _ => site.is_title.then(|| Verdict::if_used(Form::Inline)),
     }
+}
+
+/// Whether `lead_in` is the contract's own act of naming, which even lower case words obey.
+fn names_plain_words(lead_in: &str, has_article: bool) -> bool {
+    let near = text::tail(lead_in, 40);
+    let is_usage = || text::has(near, list! { "commonly" "often" "generally" "also" "known" });
+    text::has(near, list! { "hereinafter" "herein" })
+        || (has_article || text::has(near, list! { "referred" "addressed" "referenced" }))
+            && !is_usage()
+}
+
+/// Whether `text` ends with what may be a clause's number, so that a bracket would hold its heading.
+pub(super) fn ends_with_number(text: &str) -> bool {
+    let word = text.split_whitespace().next_back().unwrap_or_default();
+    let is_number = word.starts_with(|c: char| c.is_ascii_digit())
+        && (word.len() < 3 || word.contains('.'))
+        && !word.contains(char::is_alphabetic);
+    is_number || ends_with_citation(text)
 }
 
 /// Whether `text` ends with words such as `clause 4.2`.
@@ -98,5 +130,18 @@ mod tests {
         defines("It is an \"Accredited Investor\" within the meaning of Rule 501.", &[]);
         defines("It is an \"accredited investor\" within the meaning of Rule 501.", &[]);
         defines("It pays the \"Blue Sky\" fees.", &[]);
+    }
+
+    #[test]
+    fn naming_words_may_name_lower_case() {
+        defines("They are each a \"party\" and together the \"parties\".", &["party", "parties"]);
+        defines("The buyer is addressed as \"you\".", &["you"]);
+        defines("It sends what is commonly referred to as \"spam\".", &[]);
+    }
+
+    #[test]
+    fn a_test_defines_and_an_example_does_not() {
+        defines("A firm is considered \"Solvent\" if it can pay.", &["Solvent"]);
+        defines("It agrees (for example, by a \"Tick Box\" step).", &[]);
     }
 }

@@ -1,7 +1,7 @@
 //! Quoted words that are only spoken of: `marked "Confidential"`, `the word "including"`.
 
 use super::Site;
-use super::verb::Verb;
+use super::verb::{self, Verb};
 use crate::text::{self, List, list, trail};
 
 /// What comes before a label, a title or wording that is quoted.
@@ -10,7 +10,16 @@ const QUOTING: List = list! {
     "heading" "caption" "legend" "schedule" "exhibit" "annex" "appendix" "attachment" "name" "named"
     "e.g." "e.g.," "such as" "for example" "for example," "replaced by" "replaced with"
     "replaced by the" "to read" "d/b/a" "dba" "trading as" "definition of" "definitions of" "per:"
-    "rated" "rating of"
+    "rated" "rating of" "not be called" "so-called" "click" "clicking" "clicking the" "click the" "defined in the" "described in the" "set out in the" "set forth in the"
+};
+/// What comes after the name of something on a screen or a page.
+const LABELLED: List = list! {
+    "button" "box" "checkbox" "link" "tab" "menu" "logo" "trademark" "string" "section" "exhibit" "text file"
+};
+/// What a contract calls its own parts.
+const PARTS: List = list! {
+    "clause" "clauses" "section" "sections" "article" "articles" "paragraph" "paragraphs"
+    "schedule" "schedules" "exhibit" "exhibits" "annex" "annexes" "recital" "recitals"
 };
 /// What comes before words whose sense is being explained, which only a defining verb defines.
 const DISCUSSING: List = list! {
@@ -29,18 +38,28 @@ const GRAMMAR: List = list! {
 pub(super) fn is_mention(site: &Site<'_>) -> bool {
     let defines =
         || matches!(Verb::at(site.after), Some(Verb::Means | Verb::Points(_) | Verb::Follows));
-    if trail(site.before, QUOTING).is_some() {
+    if trail(site.before, QUOTING).is_some()
+        || !site.opens_paragraph() && text::lead(site.after, LABELLED).is_some()
+    {
         return !defines();
     }
     let excludes =
         text::lead(site.after, list! { "does not" "shall not" "do not" "will not" "excludes" });
     excludes.is_some()
-        || text::has(
-            text::last_sentence(site.before),
-            list! { "in the definition of" "of the definition of" },
-        ) && trail(site.before, list! { "words" "word" }).is_some()
-        || trail(site.before, DISCUSSING).is_some()
-            && super::verb::judge(site).is_none_or(|_| Verb::at(site.after) == Some(Verb::Is))
+        || trail(site.before, list! { "words" "word" }).is_some()
+            && text::has(
+                text::last_sentence(site.before),
+                list! { "in the definition of" "of the definition of" },
+            )
+        || trail(site.before, DISCUSSING).is_some() && !is_explained(site)
+}
+
+/// Whether words that are being discussed are given a meaning.
+fn is_explained(site: &Site<'_>) -> bool {
+    let is_term = trail(site.before, list! { "term" "expression" }).is_some();
+    verb::judge(site).is_some()
+        && (is_term || !text::is_in(site.first, PARTS))
+        && (Verb::at(site.after) != Some(Verb::Is) || is_term && verb::equates(site.after))
 }
 
 pub(super) fn is_grammar(term: &str) -> bool {
@@ -65,5 +84,12 @@ mod tests {
     fn a_defining_verb_still_defines() {
         defines("The term \"Fee\" as used here means ten pounds.", &["Fee"]);
         defines("References to \"writing\" include email.", &["writing"]);
+    }
+
+    #[test]
+    fn labels_on_a_screen_define_nothing() {
+        defines("It presses the \"Order\" button. The Order is then sent.", &[]);
+        defines("No copy may be sold, and it may not be called \"Acme\".", &[]);
+        defines("It has Fees (as defined in the \"Price List\" below).", &[]);
     }
 }

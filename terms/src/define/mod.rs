@@ -1,15 +1,18 @@
 //! Finds a document's definitions. Each form of definition has a file.
 
 mod amended;
+mod bare;
 mod clues;
 mod entry;
 mod extent;
 mod inline;
 mod mention;
+mod names;
 mod quotes;
 mod running;
 mod scope;
 mod setting;
+mod site;
 mod table;
 mod unquoted;
 mod verb;
@@ -21,64 +24,14 @@ use crate::definition::Form;
 use crate::text::key::Key;
 use crate::text::{self, list, span_of};
 use clues::Clues;
-use quotes::Quoted;
 use setting::Setting;
+use site::{Site, site};
 
 /// A document's definitions past this many are ignored.
 pub(crate) const MOST_DEFINITIONS: usize = 60_000;
 const MOST_WORDS: usize = 12;
 /// How much of the text around a quoted phrase the rules see, in bytes.
 const CONTEXT: usize = 400;
-
-/// One or more quoted phrases that stand together, as the rules see them.
-struct Site<'a> {
-    /// The first phrase.
-    first: &'a str,
-    before: &'a str,
-    after: &'a str,
-    /// The text before the bracket that holds them, and from that bracket up to them.
-    bracket: Option<(&'a str, &'a str)>,
-    is_title: bool,
-    is_broken: bool,
-    /// Whether `and` joins them, so that they name different things.
-    is_series: bool,
-    /// Whether they stand in a list of definitions.
-    in_list: bool,
-    /// Whether they stand in a list of changes to definitions.
-    in_changes: bool,
-}
-
-impl Site<'_> {
-    fn opens_paragraph(&self) -> bool {
-        self.before.trim_matches([' ', '[', '\t']).is_empty()
-    }
-
-    /// Whether they could be the subject of a sentence or of an item in a list.
-    fn starts_statement(&self) -> bool {
-        const OPENERS: text::List = list! { "the term" "the terms" "the expression" "the word" "the phrase" "the" "a" "an" "and" "that" };
-        let before = text::trail(self.before, OPENERS).unwrap_or(self.before).trim_end();
-        before.is_empty()
-            || before.ends_with(['.', ';', ':', ',', ')', '['])
-            || text::trail(before, list! { "purposes" "herein" "agreement" "and" "'s" "’s" })
-                .is_some()
-            || before.ends_with("'s")
-            || before.ends_with("’s")
-    }
-
-    /// Whether the bracket only gives a second name, as in `"Value Added Tax" ("VAT") means`.
-    fn is_alias(&self) -> bool {
-        self.bracket.is_some_and(|(outside, _)| outside.trim_end().ends_with(text::QUOTES))
-    }
-
-    /// Whether they are another text's term: `"accredited investor" within the meaning of`.
-    fn is_borrowed(&self) -> bool {
-        const BORROWING: text::List = list! {
-            "within the meaning" "as defined" "as such term" "as that term" "as those terms"
-            "as such terms" "under" "pursuant to" "as described in" "according to"
-        };
-        text::lead(self.after.trim_start_matches([' ', ',', '(']), BORROWING).is_some()
-    }
-}
 
 /// What a rule makes of some words.
 #[derive(Clone, Copy)]
@@ -146,7 +99,7 @@ fn read_paragraph<'a>(
         |term: &'a str, group: Span, verdict: Verdict<'a>, right: Option<Paragraph<'_>>| {
             let Some(term) = clean(term) else { return };
             let row = right.map(|right| table::row(paragraph, right, document));
-            found.push(Candidate {
+            found.extend(names::of(term).map(|term| Candidate {
                 paragraph,
                 term,
                 group,
@@ -154,7 +107,7 @@ fn read_paragraph<'a>(
                 row,
                 scope: setting.scope(),
                 in_changes,
-            });
+            }));
         };
     let span = span_of(document, body);
     let quoted = quotes::quoted(body, clues.quotes(span));
@@ -162,7 +115,14 @@ fn read_paragraph<'a>(
         let site = site(body, group, setting);
         let fills_cell = site.opens_paragraph() && !site.after.contains(char::is_alphanumeric);
         let right = right.filter(|_| fills_cell);
-        let Some(verdict) = right.map(table::verdict).or_else(|| judge(&site)) else { continue };
+        let whole = right.map(table::verdict).or_else(|| judge(&site));
+        let alias = || {
+            let alias = quotes::alias(body, group)?;
+            let site = self::site(body, alias, setting);
+            judge(&site).map(|verdict| (alias, site, verdict))
+        };
+        let judged = whole.map(|verdict| (group, site, verdict)).or_else(alias);
+        let Some((group, site, verdict)) = judged else { continue };
         let span =
             Span::new(span_of(document, site.before).end, span_of(document, site.after).start);
         for phrase in group {
@@ -196,30 +156,9 @@ fn read_paragraph<'a>(
     }
     let bold = unquoted::bracketed(paragraph, document, clues);
     let running = running::terms(body, clues.verbs(span), clues.namings(span));
-    for (term, verdict) in bold.into_iter().chain(running) {
+    let bare = bare::terms(paragraph, clues.leads(span));
+    for (term, verdict) in bold.into_iter().chain(running).chain(bare) {
         add(term, span_of(document, term), verdict, None);
-    }
-}
-
-fn site<'a>(body: &'a str, group: &[Quoted], setting: &Setting) -> Site<'a> {
-    let (first, last) = (&group[0], &group[group.len() - 1]);
-    let before = text::tail(&body[..first.outer.start], CONTEXT);
-    let phrase = &body[first.inner.clone()];
-    let phrase = clean(phrase).unwrap_or(phrase);
-    Site {
-        first: phrase,
-        before,
-        after: text::head(&body[last.outer.end..], CONTEXT),
-        bracket: open_bracket(before),
-        is_title: group
-            .iter()
-            .any(|phrase| clean(&body[phrase.inner.clone()]).is_some_and(text::is_title)),
-        is_broken: group.iter().all(|phrase| phrase.is_broken),
-        is_series: group
-            .windows(2)
-            .any(|pair| body[pair[0].outer.end..pair[1].outer.start].trim() == "and"),
-        in_list: setting.in_list(),
-        in_changes: setting.in_changes(),
     }
 }
 
@@ -252,7 +191,10 @@ fn open_bracket(text: &str) -> Option<(&str, &str)> {
 
 /// The term in a phrase, without an article or the punctuation that strayed inside its quotes.
 fn clean(phrase: &str) -> Option<&str> {
-    let mut term = phrase.trim_matches(|c: char| c.is_whitespace() || ",;:".contains(c));
+    let mut term = phrase.trim_matches(|c: char| c.is_whitespace() || ",;:*".contains(c));
+    if term.ends_with(')') && !term.contains('(') {
+        term = term.trim_end_matches(')');
+    }
     if term.matches('.').count() == 1 {
         term = term.trim_end_matches('.');
     }

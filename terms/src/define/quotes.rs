@@ -8,6 +8,7 @@ use crate::text::{self, List, list};
 /// What may stand between two names for one thing.
 const CONNECTORS: List = list! {
     "," "and/or" "or" "and" "/" "the" "a" "an" "its" "sign" "symbol" "term" "terms" "(" "simply"
+    "sometimes"
 };
 
 /// A quoted phrase, as ranges of its paragraph.
@@ -131,8 +132,20 @@ fn closer(text: &str, open: &Mark, later: &[Mark]) -> Option<usize> {
 pub(super) fn groups<'a>(text: &str, quoted: &'a [Quoted]) -> impl Iterator<Item = &'a [Quoted]> {
     quoted.chunk_by(|a, b| {
         let gap = text.get(a.outer.end..b.outer.start);
-        gap.is_some_and(|gap| gap.len() < 24 && text::skip(gap, CONNECTORS).is_empty())
+        let phrase = &text[a.inner.clone()];
+        let ends_sentence = |gap: &str| {
+            gap.trim().is_empty() && phrase.ends_with('.') && phrase.matches('.').count() == 1
+        };
+        gap.is_some_and(|gap| {
+            gap.len() < 24 && !ends_sentence(gap) && text::skip(gap, CONNECTORS).is_empty()
+        })
     })
+}
+
+/// The phrases of `group` that a bracket sets apart, as in `a "service plan" ("Plan")`.
+pub(super) fn alias<'a>(text: &str, group: &'a [Quoted]) -> Option<&'a [Quoted]> {
+    let opens = |pair: &[Quoted]| text[pair[0].outer.end..pair[1].outer.start].contains('(');
+    group.windows(2).position(opens).map(|index| &group[index + 1..])
 }
 
 #[cfg(test)]
@@ -170,5 +183,16 @@ mod tests {
         defines("Those shares (the \"Holders' Shares\") vest.", &["Holders' Shares"]);
         defines("'Lenders' Agent' means the bank.", &["Lenders' Agent"]);
         defines("The Lenders' means of payment and the Buyer's are fixed.", &[]);
+    }
+
+    #[test]
+    fn a_bracket_names_even_quoted_words() {
+        defines("It offers several \"care plans\" (\"Plans\") to buyers.", &["Plans"]);
+        defines("It sells a van (the \"Van)\" today.", &["Van"]);
+    }
+
+    #[test]
+    fn a_full_stop_parts_two_phrases() {
+        defines("It is marked \"Not Final.\" \"Fee\" means ten pounds.", &["Fee"]);
     }
 }

@@ -17,9 +17,12 @@ pub(super) fn terms(
         let (before, after) = body.split_at(at);
         let subject = text::trail(before, list! { "shall" "will" });
         let term = run_to(subject.unwrap_or(before), list! { "of" });
-        let lead_in = text::up_to(before, term).trim_end();
+        let term = text::lead(term, list! { "the" "an" }).map_or(term, str::trim_start);
+        let lead_in = text::up_to(before, term);
+        let lead_in = text::trail(lead_in, list! { "the" "a" "an" }).unwrap_or(lead_in).trim_end();
         let is_subject = lead_in.ends_with(['.', ',', ';', ':'])
-            || text::trail(lead_in, list! { "the term" }).is_some();
+            || text::trail(lead_in, list! { "the term" "where" }).is_some()
+            || !lead_in.is_empty() && lead_in.trim_matches('*').is_empty();
         let has_verb = Verb::at(after) == Some(Verb::Means)
             && (subject.is_some() || after.starts_with(" means"));
         let is_sentence = text::lead(term, DETERMINERS).is_some()
@@ -49,5 +52,17 @@ mod tests {
     #[test]
     fn other_sentences_define_nothing() {
         defines("It is late. This means that the Buyer pays, as hereinafter provided.", &[]);
+    }
+
+    #[test]
+    fn an_article_is_no_part_of_the_term() {
+        defines("It may end on an Exit Event. An Exit Event means a sale.", &["Exit Event"]);
+        defines("It is an Exit Event. An Exit Event means that it ends.", &[]);
+    }
+
+    #[test]
+    fn a_comma_or_where_may_lead_in() {
+        defines("Briefly, a Site means a yard. Each Site is fenced.", &["Site"]);
+        defines("It pays the Fee, where Fee means ten pounds.", &["Fee"]);
     }
 }

@@ -47,7 +47,16 @@ pub(super) fn may_be_term(words: &str) -> bool {
         && words.split_whitespace().count() <= MOST_WORDS
         && !words.contains([';', ':', '?', '{', '_', '“', '"', '\t'])
         && !words.contains(". ")
+        && words
+            .split_once(',')
+            .is_none_or(|(_, rest)| text::lead(rest, list! { "a" "an" "the" }).is_none())
+        && !starts_with_clause_number(words)
         && !text::is_in(words, NOT_TERMS)
+}
+
+fn starts_with_clause_number(words: &str) -> bool {
+    let rest = words.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.');
+    rest.starts_with(' ') && words[..words.len() - rest.len()].contains('.')
 }
 
 /// Whether a colon, tab or dash may stand early in `text`, with words after it.
@@ -143,6 +152,7 @@ pub(super) fn opening<'a>(
             let is_heading = paragraph.layout().role != Role::Text;
             match () {
                 _ if is_heading || meaning.is_empty() && !(in_list && is_bold) => None,
+                _ if is_set_off && !is_phrase && is_obligation(meaning) => None,
                 _ if is_set_off
                     && in_list
                     && (is_phrase
@@ -164,6 +174,14 @@ pub(super) fn opening<'a>(
         }
     };
     Some((term, verdict?))
+}
+
+/// Whether `text` opens as a clause does, `The Buyer shall`, and so follows a caption.
+fn is_obligation(text: &str) -> bool {
+    let subject = text::phrases::run_from(text, list! {});
+    let rest = &text[text::offset_in(text, subject) + subject.len()..];
+    let verb = text::lead(rest, list! { "shall" "may" "must" "will" });
+    verb.is_some() && Verb::at(rest).is_none() && !subject.is_empty()
 }
 
 /// The bold terms in brackets, or after naming words, in a paragraph.
@@ -251,5 +269,15 @@ mod tests {
         defines("**Payment Terms**\n**Late payment:** The Buyer pays interest.", &[]);
         defines("This means that it pays.\nNote: it is due in May.", &[]);
         defines("It pays under clause 4 (**Payment**).", &[]);
+    }
+
+    #[test]
+    fn a_clause_number_is_no_part_of_a_term() {
+        defines("Definitions\n0.1 Fee: \"Fee\" means ten pounds.", &["Fee"]);
+    }
+
+    #[test]
+    fn a_caption_before_an_obligation_is_no_entry() {
+        defines("Definitions\nSite: The yard.\nAccess: The Tenant may enter.", &["Site"]);
     }
 }

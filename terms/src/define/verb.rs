@@ -9,7 +9,7 @@ const AUXILIARIES: List = list! {
 };
 const QUALIFIERS: List = list! {
     "," "(" "of" "in" "with" "for" "as" "when" "whenever" "wherever" "on" "at" "shall" "will" "or"
-    "and" "used" "means" "by" "to" "from" "under" "unless" "if" "where"
+    "and" "used" "means" "by" "to" "from" "under" "unless" "if" "where" "a" "an"
 };
 /// How far a qualifier may run, in bytes.
 const QUALIFIER_LEN: usize = 200;
@@ -48,11 +48,14 @@ impl<'a> Verb<'a> {
         {
             return Some(Self::Means);
         }
-        if lead(text, list! { "includes" "include" }).is_some() {
+        if lead(text, list! { "includes" "include" "encompasses" "encompass" }).is_some() {
             return Some(Self::Includes);
         }
-        if lead(text, list! { "occurs" "occur" "exists" "exist" "have occurred" "covers" })
-            .is_some()
+        if lead(
+            text,
+            list! { "occurs" "occur" "exists" "exist" "have occurred" "covers" "equal" "equals" },
+        )
+        .is_some()
         {
             return Some(Self::Is);
         }
@@ -74,7 +77,10 @@ impl<'a> Verb<'a> {
         if let Some(rest) =
             lead(skip(rest, list! { "to be" }), list! { "construed" "interpreted" "read" })
         {
-            return lead(rest, CORRELATIVE).map(|_| Self::Follows);
+            return match lead(skip(rest, list! { "broadly" }), list! { "to include" "to mean" }) {
+                Some(_) => Some(Self::Includes),
+                None => lead(rest, CORRELATIVE).map(|_| Self::Follows),
+            };
         }
         lead(text, list! { "as" }).is_none().then_some(Self::Is)
     }
@@ -93,12 +99,13 @@ impl<'a> Verb<'a> {
 
     /// The verb after a qualifier such as `, in relation to a person,`.
     pub fn after_qualifier(text: &'a str) -> Option<Self> {
-        const VERBS: List = list! { "means" "mean" "has the" "have the" "refers to" "is defined" "be defined" "includes" };
+        const VERBS: List = list! { "means" "mean" "has the" "have the" "refers to" "refer to" "is defined" "be defined" "includes" };
         lead(text, QUALIFIERS)?;
         // `"control" (including "controlled by") means`
         if let Some((_, rest)) =
             text.trim_start().strip_prefix('(').and_then(|aside| aside.split_once(')'))
-            && let Some(verb @ (Self::Means | Self::Points(_))) = Self::at(rest)
+            && let Some(verb @ (Self::Means | Self::Points(_))) =
+                Self::at(rest).or_else(|| Self::after_qualifier(rest))
         {
             return Some(verb);
         }
@@ -131,16 +138,40 @@ pub(super) fn judge<'a>(site: &Site<'a>) -> Option<Verdict<'a>> {
     if site.bracket.is_some() && site.after.trim_start().starts_with(')') && !site.is_alias() {
         return None;
     }
-    let is_subject = site.starts_statement();
     match Verb::at(site.after) {
         Some(Verb::Is) | None => {}
         Some(verb) => return Some(verb.verdict()),
     }
+    let is_subject = site.starts_statement();
     if is_subject && let Some(verb) = Verb::after_qualifier(site.after) {
         return Some(verb.verdict());
     }
-    let is_copula = is_subject && site.is_title && Verb::at(site.after) == Some(Verb::Is);
-    is_copula.then(|| Verdict::firm(Form::Entry))
+    if let Some(rest) = lead(site.after.trim_start_matches(','), list! { "which means" }) {
+        return lead(rest, list! { "that" "you" "we" "it" "they" })
+            .is_none()
+            .then(|| Verdict::firm(Form::Inline));
+    }
+    let is_copula = is_subject
+        && Verb::at(site.after) == Some(Verb::Is)
+        && (site.is_title || equates(site.after));
+    let is_notice = || {
+        text::has(
+            text::head(site.after, 36),
+            list! { "trademark" "trademarks" "trade mark" "trade marks" "trade name" "trade names" },
+        ) && lead(site.after, list! { "is a" "are" }).is_some()
+            && !text::has(
+                site.first,
+                list! { "mark" "marks" "trademark" "trademarks" "brand" "name" "names" },
+            )
+    };
+    (is_copula && !is_notice()).then(|| Verdict::firm(Form::Entry))
+}
+
+/// Whether `text` goes on to say what its subject is: `is any person who`.
+pub(super) fn equates(text: &str) -> bool {
+    lead(text, list! { "is" "are" })
+        .and_then(|rest| lead(rest, list! { "a" "an" "the" "any" "all" "each" "those" }))
+        .is_some()
 }
 
 #[cfg(test)]
@@ -173,6 +204,7 @@ mod tests {
     fn a_qualifier_may_come_first() {
         defines("\"Affiliate\", in relation to a person, means its parent.", &["Affiliate"]);
         defines("It pays. \"Debt\" of any Person means what it owes.", &["Debt"]);
+        defines("Here, \"own\" (with \"owner\"), as used of land, means to hold it.", &["own"]);
         defines("It is sent \"as agreed\" by any means of transport.", &[]);
     }
 
@@ -190,5 +222,23 @@ mod tests {
         let (document, glossary) = scan("\"Fee\" has the meaning given to it in clause 4.2.");
         let pointer = glossary.definitions()[0].pointer();
         assert_eq!(pointer.map(|span| document.slice(span)), Some("clause 4.2"));
+    }
+
+    #[test]
+    fn saying_what_a_thing_is_defines_it() {
+        defines("It ends. A \"member\" is any person who pays.", &["member"]);
+        defines("The term \"Site\" is the yard at Leeds.", &["Site"]);
+        defines("It is a \"small order\", which means one of under ten units.", &["small order"]);
+        defines("It ends. The term \"Site\" is used loosely.", &[]);
+        defines("It ends. \"Acme\" is a registered trademark of the firm.", &[]);
+        defines("It is sold \"unseen\", which means that no refund is due.", &[]);
+    }
+
+    #[test]
+    fn references_and_verbs_may_be_the_subject() {
+        defines("References to \"we\" in these terms refer to Acme.", &["we"]);
+        defines("It ends. To \"ship\" a part means to hand it over.", &["ship"]);
+        defines("The term \"firm\" shall be read broadly to include trusts.", &["firm"]);
+        defines("References to \"Sections\" in this deed refer to its sections.", &[]);
     }
 }

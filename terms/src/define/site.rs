@@ -1,0 +1,85 @@
+//! Quoted phrases with the words around them.
+
+use super::quotes::Quoted;
+use super::setting::Setting;
+use super::{CONTEXT, clean, open_bracket};
+use crate::text::{self, list};
+
+/// One or more quoted phrases that stand together, as the rules see them.
+pub(super) struct Site<'a> {
+    /// The first phrase.
+    pub first: &'a str,
+    pub before: &'a str,
+    pub after: &'a str,
+    /// The text before the bracket that holds them, and from that bracket up to them.
+    pub bracket: Option<(&'a str, &'a str)>,
+    pub is_title: bool,
+    pub is_broken: bool,
+    /// Whether `and` joins them, so that they name different things.
+    pub is_series: bool,
+    /// Whether they stand in a list of definitions.
+    pub in_list: bool,
+    /// Whether they stand in a list of changes to definitions.
+    pub in_changes: bool,
+}
+
+impl Site<'_> {
+    pub fn opens_paragraph(&self) -> bool {
+        self.before.trim_matches([' ', '[', '\t']).is_empty()
+    }
+
+    /// Whether they could be the subject of a sentence or of an item in a list.
+    pub fn starts_statement(&self) -> bool {
+        const OPENERS: text::List = list! {
+            "the term" "the terms" "the expression" "the word" "the phrase" "the" "a" "an" "and"
+            "that" "all references to" "references to" "a reference to" "any reference to" "to"
+        };
+        let before = text::trail(self.before, OPENERS).unwrap_or(self.before).trim_end();
+        before.is_empty()
+            || text::trail(self.before, list! { "the term" "the terms" }).is_some()
+            || before.ends_with(['.', ';', ':', ',', ')', '['])
+            || text::trail(
+                before,
+                list! { "purpose" "purposes" "herein" "agreement" "and" "'s" "’s" },
+            )
+            .is_some()
+            || before.ends_with("'s")
+            || before.ends_with("’s")
+    }
+
+    /// Whether the bracket only gives a second name, as in `"Value Added Tax" ("VAT") means`.
+    pub fn is_alias(&self) -> bool {
+        self.bracket.is_some_and(|(outside, _)| outside.trim_end().ends_with(text::QUOTES))
+    }
+
+    /// Whether they are another text's term: `"accredited investor" within the meaning of`.
+    pub fn is_borrowed(&self) -> bool {
+        const BORROWING: text::List = list! {
+            "within the meaning" "as defined" "as such term" "as that term" "as those terms"
+            "as such terms" "under" "pursuant to" "as described in" "according to"
+        };
+        text::lead(self.after.trim_start_matches([' ', ',', '(']), BORROWING).is_some()
+    }
+}
+
+pub(super) fn site<'a>(body: &'a str, group: &[Quoted], setting: &Setting) -> Site<'a> {
+    let (first, last) = (&group[0], &group[group.len() - 1]);
+    let before = text::tail(&body[..first.outer.start], CONTEXT);
+    let phrase = &body[first.inner.clone()];
+    let phrase = clean(phrase).unwrap_or(phrase);
+    Site {
+        first: phrase,
+        before,
+        after: text::head(&body[last.outer.end..], CONTEXT),
+        bracket: open_bracket(before),
+        is_title: group
+            .iter()
+            .any(|phrase| clean(&body[phrase.inner.clone()]).is_some_and(text::is_title)),
+        is_broken: group.iter().all(|phrase| phrase.is_broken),
+        is_series: group
+            .windows(2)
+            .any(|pair| body[pair[0].outer.end..pair[1].outer.start].trim() == "and"),
+        in_list: setting.in_list(),
+        in_changes: setting.in_changes(),
+    }
+}
