@@ -89,15 +89,21 @@ fn uses_in(ties: &Ties, sheet: usize, lexicon: &Lexicon) -> Vec<Link> {
         own.glossary.all.iter().filter(|d| !own.changes(d)).map(Definition::span).collect();
     defining.sort_unstable();
     let choose = |span: Span, rivals: Rivals<'_>| {
+        if let Some(only) = rivals.only() {
+            return Some(only);
+        }
         rivals.near(0, definitions).min_by_key(|&index| {
             let definition = &definitions[usize::from(index)];
             let is_spelled_so = definition.term.eq_ignore_ascii_case(&text[span.range()]);
             (std::cmp::Reverse(definition.home.len()), !is_spelled_so, !definition.is_listed)
         })
     };
-    let mut links = Vec::new();
+    let mut links = Vec::with_capacity(text.len() / 64);
+    let (mut defining, mut contents) = (&*defining, &*contents);
     lexicon.scan(text, choose, |span, index| {
-        if uses::is_within(&defining, span.start) || uses::is_within(&contents, span.start) {
+        if uses::is_within_next(&mut defining, span.start)
+            || uses::is_within_next(&mut contents, span.start)
+        {
             return;
         }
         let index = definitions[usize::from(index)].leads_to.unwrap_or(index);

@@ -18,9 +18,11 @@ pub(crate) fn nearest(
     rivals: Rivals<'_>,
 ) -> Option<u16> {
     let of = |index: u16| &definitions[usize::from(index)];
-    let mut in_scope = rivals
-        .near(span.start, definitions)
-        .filter(|&index| of(index).scope.is_none_or(|scope| scope.contains(span.start)));
+    let reaches = |&index: &u16| of(index).scope.is_none_or(|scope| scope.contains(span.start));
+    if let Some(only) = rivals.only() {
+        return Some(only).filter(reaches);
+    }
+    let mut in_scope = rivals.near(span.start, definitions).filter(reaches);
     let first = in_scope.next()?;
     let Some(second) = in_scope.next() else { return Some(first) };
     [first, second].into_iter().chain(in_scope).min_by_key(|&index| {
@@ -53,6 +55,14 @@ pub(crate) fn is_within(spans: &[Span], offset: u32) -> bool {
         .is_some_and(|span| span.contains(offset))
 }
 
+/// Like [`is_within`], for offsets that come in order. It drops the spans that they have passed.
+pub(crate) fn is_within_next(spans: &mut &[Span], offset: u32) -> bool {
+    while spans.first().is_some_and(|span| span.end <= offset) {
+        *spans = &spans[1..];
+    }
+    spans.first().is_some_and(|span| span.contains(offset))
+}
+
 /// Settles which candidates are definitions, and finds their uses. Alterations come last.
 pub(crate) fn link(
     document: &Document,
@@ -71,11 +81,14 @@ pub(crate) fn link(
     defining.sort_unstable();
     let mut found = Vec::with_capacity(text.len() / 64);
     let lexicon = Lexicon::new(&definitions, |_| true);
+    let (mut defining, mut contents) = (&*defining, &*contents);
     lexicon.scan(
         text,
         |span, rivals| nearest(&definitions, text, span, rivals),
         |span, index| {
-            if !is_within(&defining, span.start) && !is_within(&contents, span.start) {
+            if !is_within_next(&mut defining, span.start)
+                && !is_within_next(&mut contents, span.start)
+            {
                 let stands = &mut stands[usize::from(index)];
                 *stands = *stands || is_used_as_term(text, span);
                 found.push((span, index));
@@ -190,6 +203,13 @@ mod tests {
             "\"Business Day\" means a weekday. A <Business\u{a0}Day>, <Business  Day>, <Busi- ness Day> or <Bus\u{ad}iness Day>, but no Business day.",
         );
         uses("\"Call-Off\" means an order. \"$\" means dollars. A <Call Off> costs <$>5.");
+    }
+
+    #[test]
+    fn a_term_may_start_with_one_small_letter() {
+        uses(
+            "\"e-mail\" means post. Send the <e-mail>, <email>, <e mail> or <E-mail>, not the mail.",
+        );
     }
 
     #[test]

@@ -23,6 +23,20 @@ pub(crate) struct Outline<'a> {
 
 /// Equal for `7.2(a)`, `7.02 (A)` and `VII.2.a`.
 fn number_key(number: &str) -> Key {
+    // Most numbers have no capital and no leading zero, and are read in one pass.
+    let (mut key, mut in_part) = (Key::EMPTY, false);
+    for byte in number.bytes().chain([b'.']) {
+        (key, in_part) = match byte {
+            b'.' | b'(' | b')' | b' ' => (if in_part { key.with(1) } else { key }, false),
+            b'1'..=b'9' | b'a'..=b'z' => (key.with(byte.into()), true),
+            b'0' if in_part => (key.with(byte.into()), true),
+            _ => return unusual_number_key(number),
+        };
+    }
+    key
+}
+
+fn unusual_number_key(number: &str) -> Key {
     let parts = number.split(['.', '(', ')', ' ']).filter(|part| !part.is_empty() && *part != "0");
     parts.enumerate().fold(Key::EMPTY, |key, (index, part)| {
         let is_article = index == 0 && part.starts_with(|c: char| c.is_ascii_uppercase());

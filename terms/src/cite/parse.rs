@@ -24,10 +24,13 @@ const OPENERS: List = list! {
 
 /// Each keyword without its first letter, which may be a capital or not.
 static KEYWORDS: Lazy<Option<AhoCorasick>> = Lazy::new(|| {
+    // The vector search deals patterns into eight buckets in turn. In this order it uses all eight,
+    // and those that share one are alike, so it stops at few other words.
     const ENDINGS: List = list! {
-        "lause" "ection" "aragraph" "rticle" "chedule" "nnex" "xhibit" "ppendi" "ttachment" "art " "arts" "art\u{a0}"
+        "art " "art\u{a0}" "xhibit" "ppendi" "lause" "ection" "rticle" "chedule"
+        "arts" "aragraph" "nnex" "ttachment"
     };
-    let patterns = ENDINGS.iter().flat_map(|ending| [ending.to_owned(), ending.to_uppercase()]);
+    let patterns = ENDINGS.iter().map(str::to_owned).chain(ENDINGS.iter().map(str::to_uppercase));
     AhoCorasick::builder().match_kind(MatchKind::LeftmostFirst).build(patterns).ok()
 });
 
@@ -48,6 +51,7 @@ pub(super) fn citations(document: &Document) -> Vec<Citation<'_>> {
         matches!(stem, 1 | 4).then(|| hit.start() - stem)
     });
     let mut starts: Vec<_> = words.chain(memchr::memmem::find_iter(text.as_bytes(), "§")).collect();
+    found.reserve(starts.len());
     starts.sort();
     for start in starts {
         read(document, start as u32, &mut found);
@@ -61,6 +65,9 @@ fn keyword(text: &str) -> Option<(Word, bool, &str)> {
         return Some((Word::Section, false, rest));
     }
     let (word, rest) = text::first_word(text);
+    if word.len() < "part".len() {
+        return None;
+    }
     let kinds: [(Word, List); 5] = [
         (Word::Clause, list! { "clause" "clauses" "subclause" "subclauses" }),
         (Word::Paragraph, list! { "paragraph" "paragraphs" "subparagraph" "subparagraphs" }),

@@ -1,22 +1,31 @@
 //! The rare signs that definitions show, found once for the whole text.
 
+use std::cell::Cell;
+
 use briefcase_document::Span;
 use memchr::memmem::find_iter;
 
 /// Offsets in the text, each list in order.
 pub(super) struct Clues {
-    quotes: Vec<usize>,
-    verbs: Vec<usize>,
-    namings: Vec<usize>,
+    quotes: Offsets,
+    verbs: Offsets,
+    namings: Offsets,
     /// Opening brackets, and words that name what follows them.
-    leads: Vec<usize>,
+    leads: Offsets,
 }
 
+/// Ordered offsets, and the place among them of the last search: the next is seldom far off.
+struct Offsets(Vec<usize>, Cell<usize>);
+
 /// Those of `offsets` that lie in `span`, counted from its start.
-fn within(offsets: &[usize], span: Span) -> impl Iterator<Item = usize> + '_ {
+fn within(Offsets(offsets, last): &Offsets, span: Span) -> impl Iterator<Item = usize> + '_ {
     let (start, end) = (span.start as usize, span.end as usize);
-    let from = &offsets[offsets.partition_point(|&at| at < start)..];
-    from.iter().take_while(move |&&at| at < end).map(move |at| at - start)
+    let (earlier, later) = offsets.split_at(last.get());
+    if earlier.last().is_some_and(|&at| at >= start) || later.first().is_some_and(|&at| at < start)
+    {
+        last.set(offsets.partition_point(|&at| at < start));
+    }
+    offsets[last.get()..].iter().take_while(move |&&at| at < end).map(move |at| at - start)
 }
 
 impl Clues {
@@ -37,6 +46,8 @@ impl Clues {
             .chain(verbs.iter().chain(&namings).copied())
             .collect();
         leads.sort();
+        let [quotes, verbs, namings, leads] =
+            [quotes, verbs, namings, leads].map(|all| Offsets(all, Cell::new(0)));
         Self { quotes, verbs, namings, leads }
     }
 

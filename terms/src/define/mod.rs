@@ -191,11 +191,12 @@ fn open_bracket(text: &str) -> Option<(&str, &str)> {
 
 /// The term in a phrase, without an article or the punctuation that strayed inside its quotes.
 fn clean(phrase: &str) -> Option<&str> {
-    let mut term = phrase.trim_matches(|c: char| c.is_whitespace() || ",;:*".contains(c));
+    let mut term =
+        phrase.trim_matches(|c: char| c.is_whitespace() || matches!(c, ',' | ';' | ':' | '*'));
     if term.ends_with(')') && !term.contains('(') {
         term = term.trim_end_matches(')');
     }
-    if term.matches('.').count() == 1 {
+    if term.ends_with('.') && term.matches('.').count() == 1 {
         term = term.trim_end_matches('.');
     }
     let bare = text::lead(term, list! { "the" "this" })
@@ -204,7 +205,7 @@ fn clean(phrase: &str) -> Option<&str> {
     term = bare.filter(|rest| text::is_capitalised(rest)).unwrap_or(term);
     let is_sign = matches!(term, "$" | "£" | "€" | "¥" | "%");
     let is_term = (is_sign || term.contains(char::is_alphabetic))
-        && term.split_whitespace().count() <= MOST_WORDS
+        && text::has_few_words(term, MOST_WORDS)
         && !mention::is_grammar(term);
     is_term.then_some(term)
 }

@@ -7,6 +7,9 @@ use crate::text::{self, List, list};
 
 const CAPTIONS: List = list! { "definitions" "defined terms" "glossary" "definition" };
 const LEAD_INS: List = list! { "meanings" "following definitions" "following definition" "following meaning" "definitions apply" };
+/// Every lead-in holds one of these, whether it opens a list, changes one or confines one.
+const LEAD_IN_SIGNS: List =
+    list! { "meaning" "meanings" "definition" "definitions" "defined" "this" };
 
 /// Where a list that a heading or lead-in has opened ends.
 #[derive(Clone, Copy)]
@@ -79,6 +82,7 @@ impl Setting {
         };
         let near = text::head(body, 64);
         let may_be_caption = self.list.is_none()
+            && memchr::memchr2(b'D', b'G', near.as_bytes()).is_some()
             && text::scan::capitals(near).any(|at| matches!(near.as_bytes()[at], b'D' | b'G'))
             || body.len() < 40 && body.ends_with("efinitions");
         let caption = if may_be_caption { text::first_sentence(near) } else { "" };
@@ -96,6 +100,9 @@ impl Setting {
             return;
         }
         let lead_in = text::last_sentence(text::tail(body, 400));
+        if !text::has(lead_in, LEAD_IN_SIGNS) {
+            return;
+        }
         if text::has(lead_in, LEAD_INS) {
             self.list = self.list.or_else(|| Some(until()));
         }

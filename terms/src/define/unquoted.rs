@@ -44,7 +44,7 @@ pub(super) fn is_parted(document: &Document, a: &str, b: &str) -> bool {
 pub(super) fn may_be_term(words: &str) -> bool {
     !words.is_empty()
         && words.len() <= LONGEST
-        && words.split_whitespace().count() <= MOST_WORDS
+        && text::has_few_words(words, MOST_WORDS)
         && !words.contains([';', ':', '?', '{', '_', '“', '"', '\t'])
         && !words.contains(". ")
         && words

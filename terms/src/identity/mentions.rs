@@ -69,10 +69,8 @@ impl<'a> Mentions<'a> {
             let is_led = text::trail(before, list! { "the" "a" "an" "certain" "to" }).is_some();
             let is_other_amendment = text::has(name.words, list! { "amendment" "variation" });
             let is_defined_here = || {
-                definitions
-                    .iter()
-                    .take(200)
-                    .any(|d| d.key == Key::of(name.words) && d.form == Form::Inline)
+                let key = Key::of(name.words);
+                definitions.iter().take(200).any(|d| d.key == key && d.form == Form::Inline)
             };
             if (is_led || identity.kind == Kind::Schedule)
                 && !is_other_amendment

@@ -109,9 +109,10 @@ impl Identity {
 fn loose(document: &Document, uses: &[Link]) -> Box<[Key]> {
     let mut keys = Vec::new();
     let text = text::head(document.text(), LOOSE_REACH);
-    for at in text::scan::capitals(text).filter(|&at| text[..at].ends_with(' ')) {
+    for at in text::scan::capitals_where(text, |at| at > 0 && text.as_bytes()[at - 1] == b' ') {
+        let at = at as usize;
         let Some(before) = text::trail(&text[..at], phrases::DETERMINERS) else { continue };
-        if text::lead(&text[before.len()..], list! { "this" }).is_some() {
+        if text[before.len()..at].trim_end().eq_ignore_ascii_case("this") {
             continue;
         }
         let run = phrases::run_from(&text[at..], list! {});

@@ -25,11 +25,13 @@ impl Key {
     }
 
     pub fn with_text(self, text: &str) -> Self {
-        if text.is_ascii() {
-            text.bytes().fold(self, |key, byte| key.with(byte.to_ascii_lowercase().into()))
-        } else {
-            text.chars().flat_map(char::to_lowercase).fold(self, |key, c| key.with(c.into()))
+        let (key, seen) = text.bytes().fold((self, 0u8), |(key, seen), byte| {
+            (key.with(byte.to_ascii_lowercase().into()), seen | byte)
+        });
+        if seen.is_ascii() {
+            return key;
         }
+        text.chars().flat_map(char::to_lowercase).fold(self, |key, c| key.with(c.into()))
     }
 
     pub fn with(self, value: u64) -> Self {
@@ -38,6 +40,7 @@ impl Key {
 }
 
 /// What the singular and the plural of `word` share, and an ending that stands for the rest.
+#[inline]
 pub(crate) fn stem(word: &str) -> (&str, &'static str) {
     /// A plural's ending, how much of it the singular lacks, and what the singular has instead.
     const IRREGULAR: [(&str, usize, &str); 9] = [
@@ -112,6 +115,7 @@ pub(crate) fn is_hyphen(c: char) -> bool {
 impl<'a> Iterator for Tokens<'a> {
     type Item = Token<'a>;
 
+    #[inline]
     fn next(&mut self) -> Option<Token<'a>> {
         let (from, mut is_tied) = (self.at, false);
         loop {
@@ -121,11 +125,8 @@ impl<'a> Iterator for Tokens<'a> {
             let mut len = first.len_utf8();
             match first {
                 ' ' => {}
-                _ if first.is_alphanumeric() => {
-                    len = rest.bytes().take_while(u8::is_ascii_alphanumeric).count();
-                    if rest.as_bytes().get(len).is_some_and(|byte| !byte.is_ascii()) {
-                        len = rest.find(|c: char| !c.is_alphanumeric()).unwrap_or(rest.len());
-                    }
+                _ if super::is_word_char(first) => {
+                    len = super::word_len(rest);
                     self.at += len;
                     return Some(Token { text: &rest[..len], end: self.at, is_tied });
                 }

@@ -14,12 +14,15 @@ macro_rules! list {
 }
 pub(crate) use list;
 
+/// How many different marks there are.
+const MARKS: usize = 1024;
+
 pub(crate) struct Phrases {
     all: &'static [&'static str],
     /// For each phrase, the marks of its start and of its end.
-    marks: &'static [[u8; 2]],
+    marks: &'static [[u16; 2]],
     /// The sets of those marks.
-    sets: [[u64; 4]; 2],
+    sets: [[u64; MARKS / 64]; 2],
 }
 
 /// Which end of a text is matched.
@@ -29,26 +32,35 @@ pub(super) enum End {
     Finish,
 }
 
-/// A hash of up to three letters or digits at one end of `bytes`, or else of the one sign there.
-#[inline(always)]
-const fn mark(bytes: &[u8], end: End) -> u8 {
-    let (mut packed, mut count) = (0u32, 0);
-    while count < 3 && count < bytes.len() {
-        let byte = match end {
-            End::Start => bytes[count],
-            End::Finish => bytes[bytes.len() - 1 - count],
-        };
-        let is_plain = byte.is_ascii_alphanumeric();
-        if is_plain || count == 0 {
-            packed = packed << 8 | (byte | 0x20) as u32;
-        }
-        count = if is_plain { count + 1 } else { 3 };
+/// Each letter or digit in lower case, and zero for any other byte.
+const PLAIN: [u8; 256] = {
+    let (mut plain, mut byte) = ([0; 256], 0u8);
+    while byte < 128 {
+        plain[byte as usize] = if byte.is_ascii_alphanumeric() { byte | 0x20 } else { 0 };
+        byte += 1;
     }
-    (packed.wrapping_mul(0x9e37_79b1) >> 24) as u8
+    plain
+};
+
+/// A hash of up to three letters or digits at one end of `bytes`, or else of the one sign there.
+/// It does not branch on the length of a word, which no processor can predict.
+#[inline(always)]
+const fn mark(bytes: &[u8], end: End) -> u16 {
+    let (a, b, c) = match (end, bytes) {
+        (End::Start, &[a, b, c, ..]) | (End::Finish, &[.., c, b, a]) => (a, b, c),
+        (End::Start, &[a, b]) | (End::Finish, &[b, a]) => (a, b, 0),
+        (_, &[a]) => (a, 0, 0),
+        (_, []) => (0, 0, 0),
+    };
+    // What is plain has bit 5 set.
+    let second = PLAIN[b as usize] as u32 * (PLAIN[a as usize] as u32 >> 5 & 1);
+    let third = PLAIN[c as usize] as u32 * (second >> 5 & 1);
+    let packed = (a | 0x20) as u32 | second << 8 | third << 16;
+    (packed.wrapping_mul(0x9e37_79b1) >> (32 - MARKS.ilog2())) as u16
 }
 
 impl Phrases {
-    pub const fn marks<const N: usize>(all: &[&str]) -> [[u8; 2]; N] {
+    pub const fn marks<const N: usize>(all: &[&str]) -> [[u16; 2]; N] {
         let (mut marks, mut index) = ([[0; 2]; N], 0);
         while index < N {
             let bytes = all[index].as_bytes();
@@ -58,8 +70,8 @@ impl Phrases {
         marks
     }
 
-    pub const fn new(all: &'static [&'static str], marks: &'static [[u8; 2]]) -> Self {
-        let (mut sets, mut index) = ([[0; 4]; 2], 0);
+    pub const fn new(all: &'static [&'static str], marks: &'static [[u16; 2]]) -> Self {
+        let (mut sets, mut index) = ([[0; MARKS / 64]; 2], 0);
         while index < 2 * marks.len() {
             let mark = marks[index / 2][index % 2] as usize;
             sets[index % 2][mark / 64] |= 1 << (mark % 64);

@@ -70,8 +70,15 @@ pub(crate) fn is_in(word: &str, list: List) -> bool {
 /// What follows the first listed phrase that `text` starts with. Letter case and the width of
 /// spaces do not matter, and a phrase ends where a word does.
 pub(crate) fn lead(text: &str, list: List) -> Option<&str> {
-    let text = text.trim_start();
+    let text = trim_start(text);
     list.find_map(text.as_bytes(), End::Start, |phrase| strip(text, phrase))
+}
+
+/// [`str::trim_start`], quicker where there is at most one space.
+#[inline]
+fn trim_start(text: &str) -> &str {
+    let rest = &text[usize::from(text.as_bytes().first() == Some(&b' '))..];
+    if rest.as_bytes().first().is_some_and(u8::is_ascii_graphic) { rest } else { rest.trim_start() }
 }
 
 fn strip<'a>(mut rest: &'a str, phrase: &str) -> Option<&'a str> {
@@ -85,20 +92,26 @@ fn strip<'a>(mut rest: &'a str, phrase: &str) -> Option<&'a str> {
             return None;
         }
     }
-    rest.get(at..).filter(|rest| !(phrase.ends_with(char::is_alphanumeric) && starts_word(rest)))
+    rest.get(at..).filter(|rest| !(phrase.ends_with(is_word_char) && starts_word(rest)))
 }
 
 /// What comes before the first listed phrase that `text` ends with.
 pub(crate) fn trail(text: &str, list: List) -> Option<&str> {
     let text = text.trim_end();
     list.find_map(text.as_bytes(), End::Finish, |phrase| {
-        let mut rest = text;
-        for word in phrase.as_bytes().rsplit(|&byte| byte == b' ') {
-            rest = rest.trim_end();
-            let (more, found) = rest.split_at_checked(rest.len().checked_sub(word.len())?)?;
-            rest = found.as_bytes().eq_ignore_ascii_case(word).then_some(more)?;
+        let (mut rest, mut end) = (text, text.len());
+        for byte in phrase.bytes().rev() {
+            if byte == b' ' {
+                rest = rest.get(..end)?.trim_end();
+                end = rest.len();
+            } else {
+                end = end
+                    .checked_sub(1)
+                    .filter(|&at| rest.as_bytes()[at].to_ascii_lowercase() == byte)?;
+            }
         }
-        let is_cut = starts_word(phrase) && rest.ends_with(char::is_alphanumeric);
+        let rest = rest.get(..end)?;
+        let is_cut = starts_word(phrase) && rest.ends_with(is_word_char);
         (!is_cut).then_some(rest)
     })
 }
@@ -139,20 +152,41 @@ pub(crate) fn has(text: &str, list: List) -> bool {
     find(text, list).is_some()
 }
 
+/// [`char::is_alphanumeric`], without its slow search for curly quotes, dashes and hard spaces.
+#[inline]
+pub(crate) fn is_word_char(c: char) -> bool {
+    c.is_ascii_alphanumeric()
+        || !matches!(c, '\0'..='\u{a0}' | '\u{2000}'..='\u{206f}') && c.is_alphanumeric()
+}
+
+#[inline]
 pub(crate) fn starts_word(text: &str) -> bool {
-    text.starts_with(char::is_alphanumeric)
+    text.starts_with(is_word_char)
 }
 
 /// The letters and digits that `text` starts with after any space, and the rest.
 pub(crate) fn first_word(text: &str) -> (&str, &str) {
-    let text = text.trim_start();
-    text.split_at(text.find(|c: char| !c.is_alphanumeric()).unwrap_or(text.len()))
+    let text = trim_start(text);
+    text.split_at(word_len(text))
+}
+
+/// How many bytes of letters and digits `text` starts with.
+#[inline]
+pub(crate) fn word_len(text: &str) -> usize {
+    let letters = text.as_bytes().first_chunk().map_or(0, scan::letters);
+    match text.as_bytes().get(letters) {
+        Some(byte) if byte.is_ascii() && !byte.is_ascii_alphanumeric() => letters,
+        _ => {
+            let rest = &text[letters..];
+            letters + rest.find(|c| !is_word_char(c)).unwrap_or(rest.len())
+        }
+    }
 }
 
 /// The rest, and the letters and digits that `text` ends with before any space.
 pub(crate) fn last_word(text: &str) -> (&str, &str) {
     let text = text.trim_end();
-    text.split_at(text.trim_end_matches(char::is_alphanumeric).len())
+    text.split_at(text.trim_end_matches(is_word_char).len())
 }
 
 pub(crate) fn is_capitalised(text: &str) -> bool {
@@ -168,8 +202,9 @@ pub(crate) fn is_capitals(text: &str) -> bool {
 pub(crate) fn is_title(text: &str) -> bool {
     let is_plain =
         |word: &str| word.starts_with(char::is_lowercase) && !word.contains(char::is_uppercase);
-    !is_plain(text.split_whitespace().next().unwrap_or_default())
-        && text.split_whitespace().all(|word| !is_plain(word) || is_in(word, MINOR))
+    let mut words = text.split_whitespace();
+    !words.next().is_some_and(is_plain)
+        && words.all(|word| !is_plain(word) || is_in(word, MINOR))
         && text.contains(char::is_uppercase)
 }
 
@@ -201,8 +236,19 @@ pub(crate) fn last_sentence(text: &str) -> &str {
     stops.find(|&at| is_full_stop(text, at)).map_or(text, |at| &text[at + 1..]).trim_start()
 }
 
+/// Whether `text` has at most `most` words.
+pub(crate) fn has_few_words(text: &str, most: usize) -> bool {
+    // Every space is or holds such a byte, so this bounds the words without reading characters.
+    let gaps = text.bytes().filter(|byte| !byte.is_ascii_graphic()).count();
+    gaps < most || text.split_whitespace().count() <= most
+}
+
 /// `text` with one space between words and no soft hyphens.
 pub(crate) fn tidy(text: &str) -> String {
+    let is_tidy = |word: &[u8]| !word.is_empty() && word.iter().all(u8::is_ascii_graphic);
+    if text.as_bytes().split(|&byte| byte == b' ').all(is_tidy) {
+        return text.to_owned();
+    }
     let mut tidy = String::with_capacity(text.len());
     for word in text.split_whitespace() {
         if !tidy.is_empty() {

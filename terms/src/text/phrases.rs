@@ -13,7 +13,7 @@ pub(crate) const DETERMINERS: List = list! {
 };
 
 fn is_word_part(c: char) -> bool {
-    c.is_alphanumeric() || is_hyphen(c)
+    super::is_word_char(c) || is_hyphen(c)
 }
 
 /// The capitalised words that `text` starts with. `joints` may stand between two of them.
@@ -21,8 +21,9 @@ pub(crate) fn run_from(text: &str, joints: List) -> &str {
     let text = head(text.trim_start(), LONGEST);
     let (mut end, mut rest) = (0, text);
     loop {
-        let (word, more) =
-            rest.split_at(rest.find(|c| !is_word_part(c) && c != '&').unwrap_or(rest.len()));
+        let letters = rest.as_bytes().first_chunk().map_or(0, scan::letters);
+        let more = rest[letters..].trim_start_matches(|c| is_word_part(c) || c == '&');
+        let word = super::up_to(rest, more);
         if is_capitalised(word) {
             end = offset_in(text, more);
         } else if end == 0 || !is_in(word, joints) {

@@ -6,6 +6,8 @@
 //! Most terms start with a capital, and capitals are found several times faster than an automaton
 //! for each document can be built and run. Aho-Corasick finds the rest, such as `writing` and `$`.
 
+mod plain;
+
 use ahash::AHashMap;
 use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
 use briefcase_document::Span;
@@ -70,8 +72,8 @@ impl Case {
 struct Entry {
     start: u16,
     end: u16,
-    /// Whether some longer term starts this way.
-    goes_on: bool,
+    /// The [`initial`]s of the tokens with which longer terms go on from here.
+    next: u32,
 }
 
 /// One document's terms, ready to be looked for in any text.
@@ -115,11 +117,14 @@ impl Lexicon {
             let (row, bit) = pair(&first.text.as_bytes()[1..]);
             next_pairs[row] |= if stem(first.text).0.len() < 3 { u32::MAX } else { bit | 1 };
             if !first.text.starts_with(|c: char| c.is_ascii_uppercase()) {
-                add_openings(&mut openings, first.text, case);
+                match tokens.clone().next().filter(|_| is_one_letter(first.text)) {
+                    Some(second) => add_joined_openings(&mut openings, first.text, second.text),
+                    None => add_openings(&mut openings, first.text, case),
+                }
             }
             let mut prefix = Key::EMPTY.with_word(first.text);
             for token in tokens {
-                entries.entry(prefix).or_default().goes_on = true;
+                entries.entry(prefix).or_default().next |= initial(token.text.as_bytes()[0]);
                 prefix = prefix.with_word(token.text);
             }
         }
@@ -144,26 +149,31 @@ impl Lexicon {
         choose: impl Fn(Span, Rivals<'_>) -> Option<u16>,
         mut found: impl FnMut(Span, u16),
     ) {
-        let may_start = |&at: &usize| {
-            let (row, bit) = pair(&text.as_bytes()[at..]);
-            let (next_row, next_bit) = pair(&text.as_bytes()[at + 1..]);
-            self.pairs[row] & bit != 0
-                && (next_row == 0 || self.next_pairs[next_row] & next_bit != 0)
+        let may_start = |at: usize| {
+            let [a, b, c] = match text.as_bytes()[at..] {
+                [a, b, c, ..] => [a, b, c],
+                [a, b] => [a, b, 0],
+                _ => return true,
+            }
+            .map(letter);
+            (self.pairs[a] >> b & (self.next_pairs[b] >> c | u32::from(b == 0))) & 1 != 0
         };
-        let mut starts: Vec<_> = text::scan::capitals(text).filter(may_start).collect();
+        let mut starts = text::scan::capitals_where(text, may_start);
         if let Some(openings) = &self.openings {
-            starts.extend(openings.find_iter(text).map(|hit| hit.start()));
+            starts.extend(openings.find_iter(text).map(|hit| hit.start() as u32));
             starts.sort();
         }
-        let mut next = 0;
-        for start in starts {
+        let (mut reader, mut next) = (plain::Reader::new(self), 0);
+        for start in starts.into_iter().map(|start| start as usize) {
             if start < next || !text.is_char_boundary(start) {
                 continue;
             }
-            if text[..start].ends_with(char::is_alphanumeric) && text::starts_word(&text[start..]) {
+            if text[..start].ends_with(text::is_word_char) && text::starts_word(&text[start..]) {
                 continue;
             }
-            if let Some((span, index)) = self.longest(text, start, &choose) {
+            let plain = reader.longest(text, start, &choose);
+            if let Some((span, index)) = plain.unwrap_or_else(|| self.longest(text, start, &choose))
+            {
                 next = span.end as usize;
                 if !starts_a_name(&text[next..]) {
                     found(span, index);
@@ -200,7 +210,7 @@ impl Lexicon {
             }
             if near[token.end..].starts_with(text::key::is_hyphen) {
                 unfinished = from.with_text(token.text);
-            } else if entry.is_none_or(|entry| !entry.goes_on) {
+            } else if entry.is_none_or(|entry| entry.next == 0) {
                 break;
             }
         }
@@ -226,6 +236,14 @@ impl Rivals<'_> {
         near.filter(move |&&(_, needed)| needed <= self.case).map(|&(index, _)| index)
     }
 
+    /// The term's definition, if it has just one and the use has the capitals that it needs.
+    pub fn only(self) -> Option<u16> {
+        match *self.all {
+            [(index, needed)] if needed <= self.case => Some(index),
+            _ => None,
+        }
+    }
+
     /// The first definition, whatever the letter case of the use.
     pub fn first(self) -> Option<u16> {
         self.all.first().map(|&(index, _)| index)
@@ -239,12 +257,24 @@ fn starts_a_name(rest: &str) -> bool {
         && text::lead(rest, ENDINGS).is_some()
 }
 
+/// A letter's place in the alphabet, from 1; 0 for any other byte.
+fn letter(byte: u8) -> usize {
+    usize::from(byte & 31) * usize::from((byte | 0x20).wrapping_sub(b'a') < 26)
+}
+
+/// The bit for a token that starts with `byte`.
+fn initial(byte: u8) -> u32 {
+    1 << letter(byte)
+}
+
 /// A row and a bit for the first two letters of a word, whatever their case.
 fn pair(word: &[u8]) -> (usize, u32) {
-    let letter = |at: usize| {
-        word.get(at).filter(|byte| byte.is_ascii_alphabetic()).map_or(0, |byte| byte & 31)
-    };
-    (letter(0).into(), 1 << letter(1))
+    let byte = |at: usize| word.get(at).copied().unwrap_or(0);
+    (letter(byte(0)), initial(byte(1)))
+}
+
+fn is_one_letter(word: &str) -> bool {
+    matches!(word.as_bytes(), [b'a'..=b'z'])
 }
 
 /// The first bytes of a word.
@@ -276,4 +306,15 @@ fn add_openings(openings: &mut Vec<Opening>, word: &str, case: Case) {
     if case == Case::Lower || case != Case::Acronym && text::is_capitals(opening) {
         openings.push(Opening::new(&(first.to_uppercase() + &rest.to_lowercase())));
     }
+}
+
+/// Adds the openings of a term such as `e-mail`, whose first letter alone would be found all over
+/// the text. In capitals it needs none.
+fn add_joined_openings(openings: &mut Vec<Opening>, first: &str, second: &str) {
+    let next = &second[..second.ceil_char_boundary(1)];
+    for next in [next.to_lowercase(), next.to_uppercase()] {
+        openings.extend(["", " "].map(|gap| Opening::new(&[first, gap, &next].concat())));
+    }
+    let gaps = ["-", "  ", "\t", "\u{a0}", "\u{ad}", "\u{2010}", "\u{2011}"];
+    openings.extend(gaps.map(|gap| Opening::new(&[first, gap].concat())));
 }
