@@ -56,7 +56,7 @@ impl<'a> Draft<'a> {
     }
 
     fn caveats(self, which: &'a str) -> impl Iterator<Item = String> {
-        let warnings = self.document.warnings();
+        let warnings = self.document.warnings().filter(|warning| warning.hides_words());
         warnings.map(move |it| format!("Not all of the {which} draft was compared: {}", it.message))
     }
 }

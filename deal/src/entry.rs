@@ -109,13 +109,24 @@ impl Entry {
         own.map(|warning| warning.message).chain(self.is_stranded.then_some(STRANDED))
     }
 
+    /// Whether it is ready and yet a search may miss some of its words.
+    pub fn is_partial(&self) -> bool {
+        self.gaps().next().is_some()
+    }
+
+    fn gaps(&self) -> impl Iterator<Item = &str> {
+        let own = self.document().into_iter().flat_map(Document::warnings);
+        let own = own.filter(|warning| warning.hides_words());
+        own.map(|warning| warning.message).chain(self.is_stranded.then_some(STRANDED))
+    }
+
     /// Why a search does not see all of it; `None` if it does.
     pub fn gap(&self) -> Option<String> {
         match &self.outcome {
             None => Some("it is still loading".to_owned()),
             Some(Outcome::Unreadable(problem)) => Some(problem.reason.clone()),
             Some(Outcome::Ready(_)) => {
-                Some(self.warnings().collect::<Vec<_>>().join("; ")).filter(|gap| !gap.is_empty())
+                Some(self.gaps().collect::<Vec<_>>().join("; ")).filter(|gap| !gap.is_empty())
             }
         }
     }

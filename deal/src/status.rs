@@ -109,7 +109,7 @@ impl Counts {
     }
 
     fn counters(&mut self, entry: &Entry) -> impl Iterator<Item = &mut usize> {
-        let is_partial = entry.warnings().next().is_some();
+        let is_partial = entry.is_partial();
         [
             Some(&mut self.by_status[entry.status() as usize]),
             is_partial.then_some(&mut self.partial),

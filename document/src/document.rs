@@ -158,7 +158,7 @@ impl Document {
         all.get(after.saturating_sub(1)).map(|record| record.page.get().into())
     }
 
-    /// What could not be read. A document with a warning cannot be searched in full.
+    /// What could not be read.
     pub fn warnings(&self) -> impl ExactSizeIterator<Item = Warning<'_>> {
         self.table::<WarningRecord>(Section::Warnings).iter().map(|warning| Warning {
             kind: WarningKind::from_code(warning.kind),

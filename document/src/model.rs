@@ -141,6 +141,8 @@ coded! {
         Attachment = 2,
         /// A part of the file passed a limit.
         Truncated = 3,
+        /// Clause numbers could not be read, though all the words could.
+        Numbers = 4,
     }
 }
 

@@ -251,3 +251,10 @@ pub struct Warning<'a> {
     /// What, in a lawyer's words.
     pub message: &'a str,
 }
+
+impl Warning<'_> {
+    /// Whether a search may miss words because of it.
+    pub fn hides_words(&self) -> bool {
+        self.kind != WarningKind::Numbers
+    }
+}

@@ -235,7 +235,7 @@ fn warn_of_pages(sheets: &[Sheet], context: &mut Context) {
     {
         let message =
             format!("clause numbers on {pages} seem to be pictures, so citations may be wrong");
-        context.warn(WarningKind::Damaged, message);
+        context.warn(WarningKind::Numbers, message);
     }
     if let Some((pages, is_one)) = list_pages(sheets, |sheet| sheet.page.scanned) {
         let verb = if is_one { "is a scan" } else { "are scans" };

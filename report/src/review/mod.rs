@@ -115,8 +115,8 @@ impl Coverage {
     fn of(item: &impl Item, given: Option<Vec<&str>>) -> Self {
         match item.content() {
             Some((document, _)) if !document.text().is_empty() || given.is_none() => {
-                let reasons =
-                    given.unwrap_or_else(|| document.warnings().map(|w| w.message).collect());
+                let gaps = document.warnings().filter(|warning| warning.hides_words());
+                let reasons = given.unwrap_or_else(|| gaps.map(|gap| gap.message).collect());
                 if reasons.is_empty() { Self::Full } else { Self::Part(reasons.join("; ")) }
             }
             _ => Self::None(given.map_or("not loaded".into(), |reasons| reasons.join("; "))),

@@ -270,7 +270,7 @@ fn draw_file(
 ) {
     let (colors, name, status) = (Palette::of(ui), entry.path().name(), entry.status());
     let (icon, state) = match status {
-        Status::Ready if entry.warnings().next().is_some() => (Icon::TriangleAlert, "In part"),
+        Status::Ready if entry.is_partial() => (Icon::TriangleAlert, "In part"),
         Status::Ready => (Icon::Check, ""),
         _ => status_look(status),
     };

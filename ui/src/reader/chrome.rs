@@ -161,7 +161,8 @@ impl Reader {
                 0 => String::new(),
                 more => format!(" And {}.", text::count(more, "other warning")),
             };
-            let message = format!("Not all of it can be searched. {}{more}", text::sentence(first));
+            let lead = if entry.is_partial() { "Not all of it can be searched. " } else { "" };
+            let message = format!("{lead}{}{more}", text::sentence(first));
             widgets::banner(ui, Icon::TriangleAlert, &message, None);
         }
         if self.shows_pages() && self.has_pages() && cx.snapshot.link == Link::Offline {

@@ -264,5 +264,6 @@ fn numbers_that_are_pictures_get_a_warning_and_bullets_none() {
     };
     let warning = "clause numbers on page 1 seem to be pictures, so citations may be wrong";
     assert_eq!(warnings(&parse(14)), [warning]);
+    assert!(!parse(14).warnings().any(|warning| warning.hides_words()));
     assert_eq!(warnings(&parse(7)), [""; 0]);
 }
