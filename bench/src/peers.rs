@@ -29,9 +29,12 @@ pub fn command(program: &str, package: &str) -> Result<Command> {
 pub fn output(command: &mut Command) -> Result<String> {
     let name = Path::new(command.get_program()).file_name().unwrap_or_default().to_owned();
     let output = command.output().with_context(|| format!("cannot run {}", name.display()))?;
-    let said = String::from_utf8_lossy(&output.stderr);
-    let last = said.lines().last().unwrap_or_default();
-    ensure!(output.status.success(), "{} failed ({}) {last}", name.display(), output.status);
+    if !output.status.success() {
+        // Its words may name the user's documents, so they stay out of the table.
+        let said = String::from_utf8_lossy(&output.stderr);
+        eprintln!("  {}", said.lines().last().unwrap_or_default().escape_debug());
+    }
+    ensure!(output.status.success(), "{} failed ({})", name.display(), output.status);
     Ok(String::from_utf8_lossy(&output.stdout).into_owned())
 }
 
