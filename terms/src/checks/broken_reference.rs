@@ -258,6 +258,20 @@ mod tests {
     }
 
     #[test]
+    fn so_is_a_later_number_of_a_list_inside_the_clause_that_it_cites() {
+        for first in ["2.1 and", "2.1 or", "2.1 to", "2.1 through", "1.1(a) and", "1 (Price) and"] {
+            check(&format!("See clauses {first} 2.8."), &["2.8"]);
+        }
+        check("See clauses 1.1, 2.7, and 2.8.", &["2.7", "2.8"]);
+    }
+
+    #[test]
+    fn a_label_that_runs_in_the_text_is_a_target() {
+        check("It shall 2.1.1 pay £10 and 2.1.2 sign, as clause 2.1.2 says.", &[]);
+        check("It shall: 2.1.1 pay; and 2.1.2 sign. See clauses 2.1.1 and 2.1.2.", &[]);
+    }
+
+    #[test]
     fn statutes_and_other_agreements_are_not() {
         check(
             "See section 14 of the Companies Act 2006, Section 409A and clause 9 of the Lease.",

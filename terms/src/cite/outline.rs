@@ -10,6 +10,10 @@ use crate::text::{self, key::Key};
 const RIVALS: usize = 24;
 /// How much of a clause is searched for a label that runs in its text, in bytes.
 const RUN_IN_REACH: usize = 8_000;
+const CITING: text::List = text::list! {
+    "clause" "section" "paragraph" "article" "clauses" "sections" "paragraphs" "articles"
+    "subclause" "subclauses" "subsection" "subsections" "§"
+};
 
 pub(crate) struct Outline<'a> {
     document: &'a Document,
@@ -146,11 +150,8 @@ impl<'a> Outline<'a> {
         let has_label = |label: &str| {
             words.match_indices(label).any(|(at, _)| {
                 let (before, after) = (&words[..at], &words[at + label.len()..]);
-                let is_cited = text::trail(
-                    before,
-                    text::list! { "clause" "section" "paragraph" "article" "clauses" "sections" },
-                )
-                .is_some();
+                let is_cited = text::trail(before, CITING).is_some()
+                    || !label.starts_with('(') && continues_numbers(before);
                 let is_whole = !before.ends_with(|c: char| c.is_alphanumeric() || c == '.')
                     && !after.starts_with(char::is_numeric);
                 is_whole && (!is_cited || before.ends_with("\nSection "))
@@ -211,6 +212,25 @@ impl<'a> Outline<'a> {
         })?;
         Some(Goal::Clause(best.index() as u16))
     }
+}
+
+/// Whether a number after `before` is the next of a list or range: `2.1 and`, `2.1 (Price) to`.
+fn continues_numbers(before: &str) -> bool {
+    const JOINERS: text::List = text::list! { "and/or" "and" "or" "to" "through" "," "-" "–" };
+    let Some(rest) = text::trail(before, JOINERS).filter(|_| !before.ends_with('\n')) else {
+        return false;
+    };
+    let rest = rest.trim_end().trim_end_matches(',');
+    let rest = text::trail(rest, text::list! { "above" "below" "hereof" }).unwrap_or(rest);
+    let mut rest = text::tail(rest, 200).trim_end();
+    while let Some((outside, _)) = rest.strip_suffix(')').and_then(|open| open.rsplit_once('(')) {
+        rest = outside.trim_end();
+    }
+    let words = rest.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
+    let number = &rest[words.len()..];
+    number.ends_with(|c: char| c.is_ascii_digit())
+        && (number.contains('.')
+            || text::trail(words, CITING).or_else(|| text::trail(words, JOINERS)).is_some())
 }
 
 /// `Schedule 2` may name `Joint Schedule 2`, but `Framework Schedule 2` does not.

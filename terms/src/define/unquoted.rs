@@ -164,16 +164,27 @@ pub(super) fn opening<'a>(
                 {
                     Some(Verdict::firm(Form::Entry))
                 }
-                _ if is_set_off && (in_list || is_bold && is_phrase) => Some(Verdict {
-                    is_firm: is_phrase && text::is_title(term) && paragraph.number().is_empty(),
-                    ..Verdict::if_used(Form::Entry)
-                }),
+                _ if is_set_off && (in_list || is_bold && (is_phrase || is_figure(meaning))) => {
+                    Some(Verdict {
+                        is_firm: is_phrase && text::is_title(term) && paragraph.number().is_empty(),
+                        ..Verdict::if_used(Form::Entry)
+                    })
+                }
                 _ => (in_list && is_bold && (is_caption || is_phrase))
                     .then(|| Verdict::if_used(Form::Entry)),
             }
         }
     };
     Some((term, verdict?))
+}
+
+/// Whether `text` opens with a number or a sum of money: `1 May`, `£10`, `US$10`, `GBP 10`.
+fn is_figure(text: &str) -> bool {
+    let text = text::lead(text, list! { "gbp" "usd" "eur" }).map_or(text, str::trim_start);
+    text.starts_with(|c: char| c.is_ascii_digit())
+        || text
+            .trim_start_matches(|c: char| c.is_ascii_uppercase())
+            .starts_with(['$', '£', '€', '¥'])
 }
 
 /// Whether `text` opens as a clause does, `The Buyer shall`, and so follows a caption.
@@ -256,6 +267,17 @@ mod tests {
         defines("**Business Day**: a day on which banks open.", &["Business Day"]);
         defines("**Working Day** means a weekday.", &["Working Day"]);
         defines("Acme Ltd (**Seller**) sells to Bolt Ltd (the **Buyer**).", &["Seller", "Buyer"]);
+    }
+
+    #[test]
+    fn a_bold_label_before_a_figure_is_a_term_if_used() {
+        for figure in ["£10,000", "US$10,000", "EUR 10,000", "10 pounds a year."] {
+            let entry = format!("**Annual Rent**: {figure}");
+            defines(&format!("{entry}\nThe tenant pays the Annual Rent."), &["Annual Rent"]);
+            defines(&entry, &[]);
+        }
+        defines("**Break Date:** 1 May 2030\nIt may leave on the Break Date.", &["Break Date"]);
+        defines("**Date**: 1 May 2030\nIt may leave on the Date.", &[]);
     }
 
     #[test]

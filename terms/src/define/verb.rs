@@ -110,7 +110,8 @@ impl<'a> Verb<'a> {
             return Some(verb);
         }
         let near = text::first_sentence(text::head(text, QUALIFIER_LEN));
-        let (qualifier, _) = text::find(near, VERBS)?;
+        let (qualifier, _) =
+            text::find(near, VERBS).or_else(|| text::find(near, list! { "include" }))?;
         let is_noun = text::trail(
             qualifier,
             list! { "by" "any" "other" "which" "that" "this" "such" "not" "electronic" "it" },
@@ -119,7 +120,7 @@ impl<'a> Verb<'a> {
             return None;
         }
         Self::at(&text[qualifier.len()..])
-            .filter(|&verb| verb != Self::Includes || qualifier.trim_end().ends_with([',', ')']))
+            .filter(|&verb| verb != Self::Includes || is_only_qualifier(qualifier))
     }
 
     pub fn verdict(self) -> Verdict<'a> {
@@ -131,6 +132,26 @@ impl<'a> Verb<'a> {
             Self::Is => Verdict::if_used(Form::Entry),
         }
     }
+}
+
+/// Whether `words`, between a phrase and `includes`, leave the phrase as that verb's subject.
+fn is_only_qualifier(words: &str) -> bool {
+    const SCOPES: List = list! {
+        "as used" "when used" "whenever used" "wherever used" "where used" "in this"
+        "for the purposes of" "for purposes of" "of any" "of a"
+    };
+    const OTHER_VERBS: List = list! { "is" "are" "may" "must" "shall" "will" "to" "and" "which" };
+    let words = text::trail(words, list! { "shall also" "shall" "will" "also" }).unwrap_or(words);
+    words.trim_end().ends_with([',', ')'])
+        || lead(words.trim_start_matches(','), SCOPES)
+            .is_some_and(|rest| text::has_few_words(rest, 6) && !text::has(rest, OTHER_VERBS))
+}
+
+/// Whether they name a state and say when it holds: `A Default is "continuing" if`.
+fn names_state(site: &Site<'_>) -> bool {
+    const CONDITIONS: List = list! { "if" "only if" "when" "so long as" "for so long as" };
+    lead(site.after, CONDITIONS).is_some()
+        && text::trail(site.before, list! { "is" "are" "be" "deemed" }).is_some()
 }
 
 pub(super) fn judge<'a>(site: &Site<'a>) -> Option<Verdict<'a>> {
@@ -150,6 +171,9 @@ pub(super) fn judge<'a>(site: &Site<'a>) -> Option<Verdict<'a>> {
         return lead(rest, list! { "that" "you" "we" "it" "they" })
             .is_none()
             .then(|| Verdict::firm(Form::Inline));
+    }
+    if names_state(site) {
+        return Some(Verdict::if_used(Form::Inline));
     }
     let is_copula = is_subject
         && Verb::at(site.after) == Some(Verb::Is)
@@ -206,6 +230,28 @@ mod tests {
         defines("It pays. \"Debt\" of any Person means what it owes.", &["Debt"]);
         defines("Here, \"own\" (with \"owner\"), as used of land, means to hold it.", &["own"]);
         defines("It is sent \"as agreed\" by any means of transport.", &[]);
+    }
+
+    #[test]
+    fn a_qualifier_may_come_before_includes() {
+        defines("The term \"Waste\" as used herein shall include asbestos.", &["Waste"]);
+        defines("It pays. \"Losses\" as used in this Agreement includes costs.", &["Losses"]);
+        defines("It pays. \"Debt\" of any Person includes guarantees.", &["Debt"]);
+        defines("It pays. \"Tax\", for this purpose, shall include duty.", &["Tax"]);
+        defines("The term \"Waste\" as used herein shall not include paper.", &[]);
+        defines("It pays. \"Draft\" in this footer is a warning to include a date.", &[]);
+        defines("It pays. \"Urgent\" on a letter that we send shall include a date.", &[]);
+    }
+
+    #[test]
+    fn a_state_with_its_condition_is_a_term_if_used() {
+        let state = "A Default is \"continuing\" if it has not been remedied.";
+        defines(
+            &format!("{state}\nNo Loan is made while a Default is continuing."),
+            &["continuing"],
+        );
+        defines(state, &[]);
+        defines("A file is marked \"secret\" if it is sent.\nIt is kept secret.", &[]);
     }
 
     #[test]
