@@ -78,6 +78,12 @@ fn exclusivity() {
             "+ The Agent's rights in the Territory shall be exclusive.",
             "+ The Seller shall not, for two years, compete with the Business.",
             "+ The Investor has a right of first refusal.",
+            "+ The Distributor is appointed as exclusive distributor in France.",
+            "+ The Supplier grants the Customer exclusive rights to sell in France.",
+            "+ The Buyer has exclusive rights to market the Goods.",
+            "- The Supplier grants the Customer non-exclusive rights to sell in France.",
+            "- The Supplier grants the Customer non exclusive rights to sell in France.",
+            "- The Distributor is appointed as non-exclusive distributor in France.",
             "- We grant you a non-exclusive licence.",
             "- The courts of England have exclusive jurisdiction.",
             "- Prices are exclusive of VAT and in our sole discretion. Supplier pays.",
@@ -94,7 +100,10 @@ fn liability_cap() {
             "+ Our total aggregate liability is the Price.",
             "+ LIMITATION OF REMEDIES AND LIABILITY",
             "+ In no event shall we be liable for lost profits.",
+            "+ The Supplier's liability under this Agreement shall be limited in aggregate to £1m.",
+            "+ Our liability is limited, for each claim, to the Fees.",
             "- Acme is a limited liability company.",
+            "- The Sellers are limited liability companies able to sue.",
         ],
     );
 }
