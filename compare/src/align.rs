@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use ahash::AHashMap;
 
+use crate::columns::Columns;
 use crate::edits::Edits;
 use crate::groups::{self, Group};
 use crate::moves::Moves;
@@ -55,7 +56,10 @@ pub fn align(pair: &Pair) -> Vec<Row> {
     let paired = fill(pair, anchors, |gap| groups::find(pair, gap, &moves));
     moves.find_edited(pair, &gaps(pair, &paired));
     let paired = fill(pair, paired, |gap| rewrites(pair, gap, &moves));
-    let paired = fill(pair, paired, |gap| replacements(pair, gap, &moves));
+    let mut paired = fill(pair, paired, |gap| replacements(pair, gap, &moves));
+    let columns = Columns::new(pair);
+    paired.retain(|group| !columns.differ(group));
+    let paired = fill(pair, paired, |gap| equal_cells(pair, gap, &moves));
 
     let mut rows = Vec::with_capacity(paired.len());
     let mut groups = paired.iter().cloned();
@@ -189,6 +193,19 @@ fn rewrites(pair: &Pair, gap: &Group, moves: &Moves) -> Vec<Group> {
     old.iter().chain(&new).for_each(|&opening| *counts.entry(opening).or_default() += 1);
     let pairs = common(&old, &new, 1).into_iter().filter(|&[at, _]| counts[&old[at]] == 2);
     pairs.map(|[a, b]| single([blocks[OLD][a], blocks[NEW][b]])).collect()
+}
+
+/// Pairs equal blocks of one column, which may have been taken for their like in another.
+fn equal_cells(pair: &Pair, gap: &Group, moves: &Moves) -> Vec<Group> {
+    let blocks = unmoved(gap, moves);
+    let [(old, old_keys), (new, new_keys)] = [OLD, NEW].map(|index| {
+        let side = &pair.sides[index];
+        let keyed = |&block: &usize| {
+            Some((block, mix(side.blocks[block].hash, side.cell(block)?.column.into())))
+        };
+        blocks[index].iter().filter_map(keyed).unzip::<_, _, Vec<_>, Vec<_>>()
+    });
+    common(&old_keys, &new_keys, 1).into_iter().map(|[a, b]| single([old[a], new[b]])).collect()
 }
 
 /// Pairs short blocks that took each other's place, such as two amounts in a table.

@@ -19,6 +19,8 @@
 //! ```
 
 mod align;
+mod amounts;
+mod columns;
 mod contents;
 mod definitions;
 mod describe;

@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use ahash::AHashMap;
-use briefcase_document::{Document, Format, Paragraph, Part, PartKind, Span, Style};
+use briefcase_document::{Cell, Document, Format, Paragraph, Part, PartKind, Span, Style};
 
 use crate::tracking::Rejected;
-use crate::{contents, words};
+use crate::{amounts, contents, words};
 
 /// The index of the old draft in every `[T; 2]`.
 pub const OLD: usize = 0;
@@ -83,11 +83,7 @@ impl<'a> Side<'a> {
     pub fn new(document: &'a Document) -> Self {
         let mut side = Self::empty(document, None);
         for paragraph in compared(document) {
-            let (whole, mut body) = (paragraph.span(), paragraph.body_span());
-            // A typed figure that stands alone may be an amount.
-            if body.is_empty() && !paragraph.layout().automatic_number {
-                body = whole;
-            }
+            let (whole, body) = (paragraph.span(), amounts::wording(paragraph));
             side.add(paragraph, Span::new(whole.start, body.start), body);
         }
         side
@@ -188,6 +184,15 @@ impl<'a> Side<'a> {
     pub fn style(&self, token: usize) -> Style {
         let at = self.tokens[token].span.start;
         self.document.style_at(self.rejected.map_or(at, |rejected| rejected.origin(at).0))
+    }
+
+    /// The cell that holds a block, where that is certain: a PDF's cells are guessed, and deleted
+    /// text is kept with the nearest paragraph that remains.
+    pub fn cell(&self, block: usize) -> Option<Cell> {
+        let block = &self.blocks[block];
+        let start = self.tokens[block.tokens.start].span.start;
+        let is_deleted = || self.rejected.is_some_and(|rejected| rejected.origin(start).1);
+        block.paragraph.cell().filter(|_| !self.is_print() && !is_deleted())
     }
 
     pub fn is_print(&self) -> bool {

@@ -6,6 +6,7 @@
 use briefcase_document::{Document, MarkKind, Paragraph, Span, Style};
 
 use crate::align::displaced;
+use crate::amounts;
 use crate::print::align_as_written;
 use crate::side::{NEW, OLD, Pair, Side, compared};
 
@@ -34,7 +35,7 @@ impl<'a> Rejected<'a> {
         let mut rejected = Self::default();
         for paragraph in compared(document) {
             let mut start = rejected.text.len();
-            let Span { start: mut from, end } = paragraph.body_span();
+            let Span { start: mut from, end } = amounts::wording(paragraph);
             for mark in paragraph.marks().filter(|mark| mark.kind == MarkKind::Deleted) {
                 rejected.keep(document, Span::new(from, mark.at.max(from)));
                 from = mark.at.max(from);

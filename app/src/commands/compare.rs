@@ -1,5 +1,7 @@
 //! `briefcase compare`.
 
+use std::collections::HashMap;
+
 use briefcase_compare::{Change, Comparison, Piece};
 use briefcase_deal::ExportFormat;
 use briefcase_library::{Options, Source};
@@ -40,7 +42,8 @@ pub fn run(
 
 /// Prints the first `most` differences, and the definitions that changed.
 pub fn print(comparison: &Comparison, most: usize, output: &mut Output) -> Result {
-    for difference in comparison.differences.iter().take(most) {
+    let losses = losses(comparison);
+    for (index, difference) in comparison.differences.iter().enumerate().take(most) {
         let (kind, clause, untracked) =
             (difference.kind.name(), difference.clause.as_deref(), difference.untracked);
         let (old, new) = (difference.old.as_deref(), difference.new.as_deref());
@@ -51,10 +54,12 @@ pub fn print(comparison: &Comparison, most: usize, output: &mut Output) -> Resul
         let warning = style(if untracked { ", not tracked" } else { "" }).yellow().bold();
         let pieces =
             comparison.lines.get(difference.line).into_iter().flat_map(|line| &line.pieces);
-        output.say(format_args!(
-            "{clause}{kind}{warning}\n  {}",
-            pieces.map(marked).collect::<String>()
-        ))?;
+        let text: String = pieces.map(marked).collect();
+        let text = match losses.get(&index) {
+            Some(before) => format!("from: {before}\n  to:   {text}"),
+            None => text,
+        };
+        output.say(format_args!("{clause}{kind}{warning}\n  {text}"))?;
     }
     for definition in &comparison.definitions {
         let (kind, term) = (definition.kind.name(), &definition.term);
@@ -75,6 +80,15 @@ pub fn print(comparison: &Comparison, most: usize, output: &mut Output) -> Resul
     Ok(())
 }
 
+/// The old text of each move that lost words, by its difference. Only that end shows them.
+fn losses(comparison: &Comparison) -> HashMap<usize, String> {
+    let departures = comparison.lines.iter().filter(|line| line.end == Change::MovedFrom);
+    departures
+        .filter(|line| line.pieces.iter().any(|piece| piece.change == Change::Deleted))
+        .filter_map(|line| Some((line.difference?, line.pieces.iter().map(marked).collect())))
+        .collect()
+}
+
 /// The marks are those of `git diff --word-diff`, so that they survive a pipe.
 fn marked(piece: &Piece) -> String {
     let text = safe(&piece.text);
@@ -82,5 +96,25 @@ fn marked(piece: &Piece) -> String {
         Change::Inserted => style(format!("{{+{text}+}}")).green().to_string(),
         Change::Deleted => style(format!("[-{text}-]")).red().to_string(),
         _ => text,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_move_that_lost_words_shows_its_old_text() {
+        let mut comparison = Comparison::default();
+        for (index, change) in [Change::MovedFrom, Change::Deleted].into_iter().enumerate() {
+            let (mut line, mut piece) = (briefcase_compare::Line::default(), Piece::default());
+            (piece.text, piece.change) = ("not".to_owned(), change);
+            (line.pieces, line.end, line.difference) =
+                (vec![piece], Change::MovedFrom, Some(index));
+            comparison.lines.push(line);
+        }
+        let losses = losses(&comparison);
+        assert_eq!(losses.len(), 1);
+        assert!(losses[&1].contains("[-not-]"));
     }
 }

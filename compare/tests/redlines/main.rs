@@ -4,6 +4,7 @@
 mod corpus;
 mod drafts;
 mod exports;
+mod figures;
 mod printed;
 mod random;
 mod tracked;
