@@ -79,13 +79,17 @@ impl Ledger {
     /// that has moved to a new server still has its names.
     pub(crate) fn is_foreign(&self, folder: &str, listing: &Listing) -> bool {
         let known = self.folder(folder).and_then(|folder| folder.volume);
+        if known.is_none_or(|volume| volume == listing.volume.0) {
+            return false;
+        }
+        // A bare mount point may hold stray folders, so files are the better witnesses.
+        let had_files = below(&self.tree.files, folder).any(|(_, rest)| !rest.contains('/'));
         let is_familiar = |entry: &Entry| {
             let path = join(folder, &entry.name);
-            self.tree.files.contains_key(&path) || self.tree.folders.contains_key(&path)
+            self.tree.files.contains_key(&path)
+                || (!had_files && self.tree.folders.contains_key(&path))
         };
-        known.is_some_and(|volume| volume != listing.volume.0)
-            && below(&self.tree.files, folder).next().is_some()
-            && !listing.entries.iter().any(is_familiar)
+        below(&self.tree.files, folder).next().is_some() && !listing.entries.iter().any(is_familiar)
     }
 
     /// Takes in a listing, and returns the subfolders and links that are new or were replaced.

@@ -31,7 +31,12 @@ pub fn run(
     let (destination, report) = signed_in(options, share, |signed| {
         let open =
             |place| Loader::open(place, if place == share { signed } else { &other }.for_loader());
-        let (source, destination) = (open(&from)?, open(&to)?);
+        let source = open(&from)?;
+        if from.as_path().is_none() && to.as_path().is_none() {
+            // Each loader signs in, and a wrong password must be offered only once.
+            source.list_now("")?;
+        }
+        let destination = open(&to)?;
         let report = transfer(&source, &destination, index_file.is_some(), output)?;
         Ok((destination, report))
     })?;

@@ -85,3 +85,17 @@ fn files_and_reports_go_to_the_share_and_back() {
     let found = desk.run(&["doctor", &url, "--json"]).exits(0).event("doctor");
     assert!(found["route"] == "smb" && found["round_trip_ms"].is_number(), "{found}");
 }
+
+#[test]
+#[ignore = "needs Samba"]
+fn a_copy_within_a_share_signs_in_once_and_never_copies_itself() {
+    let desk = Desk::new();
+    desk.write("deal/Acme/Loan.txt", "loan");
+    let lab = share(&desk);
+    let copy = ["copy", &(lab.url() + "/Acme"), &(lab.url() + "/ACME/Backup"), "--json"];
+    Run::of(desk.command(&copy).env("BRIEFCASE_SMB_PASSWORD", "wrong")).refuses("password");
+    assert_eq!(lab.link.counts().connections, 1);
+    for _ in 0..2 {
+        assert_eq!(desk.run(&copy).exits(0).event("copied")["files"], 1);
+    }
+}

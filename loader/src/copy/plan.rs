@@ -108,7 +108,7 @@ fn not_a_file(entry: &Entry) -> Error {
     }
 }
 
-/// The path of `inner` within `outer`, if it is there.
+/// The path of `inner` within `outer`, if it is there; on a share, in lower case.
 fn within(outer: &Location, inner: &Location) -> Option<String> {
     let real = |location: &Location| match location.absolute() {
         Location::Path(path) => {
@@ -119,11 +119,8 @@ fn within(outer: &Location, inner: &Location) -> Option<String> {
         }
         Location::Smb(share) => {
             let server = format!("{}:{}:{}", share.host, share.port, share.share).to_lowercase();
-            [&server[..]]
-                .into_iter()
-                .chain(share.path.split_terminator('/'))
-                .map(Into::into)
-                .collect()
+            let path = share.path.to_lowercase();
+            [&server[..]].into_iter().chain(path.split_terminator('/')).map(Into::into).collect()
         }
     };
     real(inner).strip_prefix(&real(outer)[..]).map(|rest| rest.join("/"))
@@ -168,9 +165,13 @@ pub(super) fn survey(from: &Loader, to: &Loader, mut found: impl FnMut(Work)) ->
                 for entry in entries.filter(|entry| !is_staging_name(&entry.name)) {
                     let path = names::join(&folder, &entry.name);
                     let inner = inner.get_or_insert_with(|| within(from.location(), to.location()));
+                    let is_destination = |inner: &String| match from.location() {
+                        Location::Smb(_) => *inner == path.to_lowercase(),
+                        Location::Path(_) => *inner == path,
+                    };
                     match entry.kind {
                         Kind::File => work.add(path.clone(), path, entry, there.as_ref()),
-                        Kind::Folder if inner.as_ref() == Some(&path) => {}
+                        Kind::Folder if inner.as_ref().is_some_and(is_destination) => {}
                         Kind::Folder if is_diverted(there.as_ref(), &entry.name) => {
                             let cause = "a file or link in the destination has its name";
                             work.leave_out(path, Error::new(ErrorKind::AlreadyExists, cause));

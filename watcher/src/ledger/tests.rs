@@ -78,3 +78,15 @@ fn a_file_that_comes_and_goes_is_never_reported() {
 fn the_halves_of_a_rename_are_paired_across_looks() {
     check(&[("a", 1, 5)], &[(0, &[], ""), (100, &[("b", 1, 5)], "a>b")]);
 }
+
+#[test]
+fn another_volume_must_hold_a_known_file_and_not_just_a_known_folder() {
+    let entry =
+        |name, kind| Entry::new(name, kind, Stamp { size: 1, modified: 1, changed: 1 }, None);
+    let both = vec![entry("a", Kind::File), entry("x", Kind::Folder)];
+    let (now, mut ledger) = (Instant::now(), Ledger::new(Tree::default(), Duration::ZERO));
+    ledger.observe("", &Listing::new(both.clone(), Volume(1)), Look { asked: now, answered: now });
+    ledger.take_changes(true);
+    assert!(ledger.is_foreign("", &Listing::new(vec![entry("x", Kind::Folder)], Volume(2))));
+    assert!(!ledger.is_foreign("", &Listing::new(both, Volume(2))));
+}

@@ -10,6 +10,7 @@ use crate::{Error, ErrorKind, Result, sync::lock};
 
 /// How long after an acceptance sign-ins may overlap. Later the password may have been changed.
 const TRUSTED_FOR: Duration = Duration::from_secs(30);
+const UNANSWERED: &str = "the link dropped while signing in; open the folder again";
 
 #[derive(Clone)]
 enum Standing {
@@ -36,11 +37,13 @@ impl Standings {
         };
         // A sign-in that may be refused keeps the lock, so that it is the only one.
         let turn = Some(standings).filter(|_| accepted.is_none_or(|at| at.elapsed() > TRUSTED_FOR));
-        let mut offered = false;
+        let (mut offered, mut is_unanswered) = (false, false);
         let result = sign_in(&mut offered).map_err(|error| match error.kind() {
-            // Hanging up may be the server's way of refusing.
+            // Hanging up may be the server's way of refusing, so the password is not offered again.
+            // It may also be a lost link, so callers can still work offline.
             ErrorKind::Unreachable if offered && accepted.is_none() && error.status() == 0 => {
-                Error::new(ErrorKind::LoginRefused, "the server did not answer the password")
+                is_unanswered = true;
+                Error::new(ErrorKind::Unreachable, UNANSWERED)
             }
             // A ticket that has run out may be renewed, and looking for one locks no account.
             ErrorKind::PasswordNeeded if accepted.is_some() => {
@@ -50,7 +53,7 @@ impl Standings {
         });
         let standing = match &result {
             Ok(()) => Standing::Accepted(Instant::now()),
-            Err(error) if error.kind() == ErrorKind::LoginRefused => {
+            Err(error) if is_unanswered || error.kind() == ErrorKind::LoginRefused => {
                 Standing::Refused(error.clone())
             }
             Err(_) => return result,
@@ -88,9 +91,10 @@ mod tests {
     }
 
     #[test]
-    fn no_answer_is_a_refusal_only_of_an_unproven_password() {
+    fn an_unproven_password_that_gets_no_answer_is_not_offered_again() {
         let standings = Standings::default();
-        assert_eq!(attempt(&standings, "new", Some(Unreachable)), Some(LoginRefused));
+        assert_eq!(attempt(&standings, "new", Some(Unreachable)), Some(Unreachable));
+        assert_eq!(attempt(&standings, "new", None), Some(Unreachable));
         assert_eq!(attempt(&standings, "known", None), None);
         assert_eq!(attempt(&standings, "known", Some(Unreachable)), Some(Unreachable));
         assert_eq!(attempt(&standings, "known", None), None);
