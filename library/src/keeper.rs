@@ -69,11 +69,9 @@ impl Keeper {
 
     /// Shows `deal` the folder as last seen, and gives the tree that was last confirmed.
     pub(crate) fn restore(&self, deal: &mut Deal) -> Option<Tree> {
-        let tree = self.folder.confirmation().and_then(|confirmation| {
-            let tree = Tree::from_bytes(&confirmation.listing)?;
-            let time = confirmation.time.duration_since(UNIX_EPOCH).unwrap_or_default();
-            deal.set_last_confirmed(time.as_secs());
-            Some(tree)
+        let tree = last_confirmed(&self.folder).map(|(tree, time)| {
+            deal.set_last_confirmed(time);
+            tree
         });
         let entries = self.folder.entries();
         let outcomes: Vec<_> = entries.par_iter().map(outcome_of).collect();
@@ -104,9 +102,9 @@ pub(crate) fn restore_from_above(cache: &Cache, location: &Location, deal: &mut 
         let path = path_within(&Location::parse(&summary.place).ok()?, location)?;
         Some((summary.confirmed?, summary.place, path))
     });
-    let Some((confirmed, place, path)) = above.max() else { return false };
+    let Some((_, place, path)) = above.max() else { return false };
     let (folder, mut has_any) = (cache.folder(&place), false);
-    let Some(tree) = folder.confirmation().and_then(|it| Tree::from_bytes(&it.listing)) else {
+    let Some((tree, time)) = last_confirmed(&folder) else {
         return false;
     };
     for (listed, file) in tree.files() {
@@ -123,7 +121,7 @@ pub(crate) fn restore_from_above(cache: &Cache, location: &Location, deal: &mut 
         has_any = true;
     }
     if has_any {
-        deal.set_last_confirmed(confirmed.duration_since(UNIX_EPOCH).unwrap_or_default().as_secs());
+        deal.set_last_confirmed(time);
     }
     has_any
 }
@@ -132,6 +130,13 @@ pub(crate) fn restore_from_above(cache: &Cache, location: &Location, deal: &mut 
 pub(crate) fn original(folder: &Folder, file: &File) -> Option<Bytes> {
     let entry = folder.get(file.path.as_str()).filter(|entry| entry.stamp() == stamp_of(file))?;
     entry.section(ORIGINAL).filter(|bytes| !bytes.is_empty())
+}
+
+/// The tree as last confirmed, and when that was, in seconds since 1970.
+fn last_confirmed(folder: &Folder) -> Option<(Tree, u64)> {
+    let confirmation = folder.confirmation()?;
+    let time = confirmation.time.duration_since(UNIX_EPOCH).unwrap_or_default();
+    Some((Tree::from_bytes(&confirmation.listing)?, time.as_secs()))
 }
 
 fn outcome_of(entry: &Entry) -> Option<Outcome> {

@@ -68,6 +68,11 @@ impl Default for Options {
 }
 
 impl Options {
+    /// The cache's directory, unless the settings forbid a cache.
+    pub(crate) fn allowed_cache(&self) -> Option<&PathBuf> {
+        self.cache.as_ref().filter(|_| self.settings.may_cache)
+    }
+
     /// The options for a loader that follows these.
     pub fn for_loader(&self) -> briefcase_loader::Options {
         let mut options = briefcase_loader::Options::default();

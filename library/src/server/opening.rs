@@ -91,7 +91,7 @@ impl Parts {
         // The loader signs in while the workers start and the cache is read.
         let (loader, subject) = open_source(source, options)?;
         let (parsers, reaper) = Parsers::start(options.worker.as_ref())?;
-        let directory = options.cache.as_ref().filter(|_| is_cached && options.settings.may_cache);
+        let directory = options.allowed_cache().filter(|_| is_cached);
         // Each write to the cache would be a change to the folder, and so cause another.
         let directory = directory.filter(|&directory| {
             let is_inside = path_within(loader.location(), &directory.clone().into()).is_some();
@@ -170,9 +170,8 @@ impl Server<'_> {
         if let Subject::File(name) = &self.subject {
             location = location.join(name);
         }
-        let Options { cache, settings, .. } = self.options;
-        let cache = cache.as_ref().filter(|_| settings.may_cache);
-        let cache = cache.map(|directory| Cache::open(directory, settings.cache_limits));
+        let limits = self.options.settings.cache_limits;
+        let cache = self.options.allowed_cache().map(|directory| Cache::open(directory, limits));
         if cache.is_some_and(|cache| restore_from_above(&cache, &location, &mut self.deal)) {
             self.outbox.send([Event::Warning(failure(error))]);
             self.deal.work_offline();

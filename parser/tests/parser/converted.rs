@@ -1,7 +1,6 @@
 //! Real contracts against the copies that LibreOffice makes of them.
 
 use std::collections::HashSet;
-use std::process::Command;
 
 use briefcase_document::{Document, PartKind};
 
@@ -18,15 +17,7 @@ fn paragraphs(document: &Document) -> Vec<String> {
 fn agreement(format: &str) -> Option<f64> {
     let contracts = shared_files("corpus/contracts", "docx");
     contracts.first()?;
-    let folder = tempfile::tempdir().unwrap();
-    let converted = Command::new("soffice")
-        .arg(format!("-env:UserInstallation=file://{}/profile", folder.path().display()))
-        .args(["--headless", "--convert-to", format, "--outdir"])
-        .arg(folder.path())
-        .args(&contracts)
-        .output()
-        .expect("LibreOffice's soffice is not on the PATH");
-    assert!(converted.status.success(), "{converted:?}");
+    let folder = convert(&contracts, format);
     let (mut agreed, mut total) = (0, 0);
     for path in &contracts {
         let copy = folder.path().join(path.with_extension(format).file_name().unwrap());

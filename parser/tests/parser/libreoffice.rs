@@ -1,7 +1,6 @@
 //! Automatic numbers against LibreOffice's rendering of real contracts.
 
 use std::path::Path;
-use std::process::Command;
 
 use briefcase_document::Document;
 
@@ -62,15 +61,7 @@ fn numbers_agree_with_libreoffice() {
     if contracts.is_empty() {
         return;
     }
-    let folder = tempfile::tempdir().unwrap();
-    let converted = Command::new("soffice")
-        .arg(format!("-env:UserInstallation=file://{}/profile", folder.path().display()))
-        .args(["--headless", "--convert-to", "txt:Text (encoded):UTF8", "--outdir"])
-        .arg(folder.path())
-        .args(&contracts)
-        .output()
-        .expect("LibreOffice's soffice is not on the PATH");
-    assert!(converted.status.success(), "{converted:?}");
+    let folder = convert(&contracts, "txt:Text (encoded):UTF8");
 
     let (mut agreed, mut total) = (0, 0);
     for path in &contracts {

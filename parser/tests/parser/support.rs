@@ -2,6 +2,7 @@
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use briefcase_document::{Document, MarkKind, Paragraph, PartKind, Style};
 use briefcase_parser::{ErrorKind, parse};
@@ -209,4 +210,18 @@ pub fn shared_files(folder: &str, extension: &str) -> Vec<PathBuf> {
     paths.retain(|path| path.extension().is_some_and(|own| own == extension));
     paths.sort();
     paths
+}
+
+/// A folder of LibreOffice's copies of these files, in a format as `--convert-to` names it.
+pub fn convert(files: &[PathBuf], format: &str) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    let converted = Command::new("soffice")
+        .arg(format!("-env:UserInstallation=file://{}/profile", folder.path().display()))
+        .args(["--headless", "--convert-to", format, "--outdir"])
+        .arg(folder.path())
+        .args(files)
+        .output()
+        .expect("LibreOffice's soffice is not on the PATH");
+    assert!(converted.status.success(), "{converted:?}");
+    folder
 }
