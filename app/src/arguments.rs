@@ -2,7 +2,7 @@
 
 use std::num::NonZero;
 
-use briefcase_deal::ExportFormat;
+use briefcase_report::Format;
 use briefcase_terms::Rule;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
@@ -87,8 +87,8 @@ pub enum Command {
         /// The later draft
         new: String,
         /// Write a redline in this format [default: from the output's extension]
-        #[arg(long, value_parser = format(ExportFormat::REDLINES))]
-        format: Option<ExportFormat>,
+        #[arg(long, value_parser = format(Format::REDLINES))]
+        format: Option<Format>,
         /// Write the redline to this file, on a disk or a share
         #[arg(long, short, value_name = "FILE")]
         output: Option<String>,
@@ -154,8 +154,8 @@ pub struct Search {
 #[derive(Args)]
 pub struct Report {
     /// Write a table in this format [default: from the output's extension]
-    #[arg(long, value_parser = format(ExportFormat::TABLES))]
-    pub format: Option<ExportFormat>,
+    #[arg(long, value_parser = format(Format::TABLES))]
+    pub format: Option<Format>,
     /// Write the table to this file, on a disk or a share
     #[arg(long, short, value_name = "FILE")]
     pub output: Option<String>,
@@ -176,9 +176,9 @@ pub enum CacheCommand {
     },
 }
 
-fn format(allowed: &'static [ExportFormat]) -> impl TypedValueParser<Value = ExportFormat> {
+fn format(allowed: &'static [Format]) -> impl TypedValueParser<Value = Format> {
     PossibleValuesParser::new(allowed.iter().map(|format| format.extension()))
-        .try_map(|name| ExportFormat::from_extension(&name).ok_or("no such format"))
+        .try_map(|name| Format::from_extension(&name).ok_or("no such format"))
 }
 
 fn rule() -> impl TypedValueParser<Value = Rule> {

@@ -164,7 +164,7 @@ pub enum Line<'a> {
     Cache {
         path: String,
     },
-    Cached {
+    CachedFolder {
         folder: &'a str,
         documents: usize,
         bytes: u64,
@@ -179,7 +179,7 @@ impl<'a> Line<'a> {
     /// The line for what happened to the folder; none for a reply or a failure.
     pub fn of(event: &'a Event, last_confirmed: Option<u64>) -> Option<Self> {
         Some(match event {
-            &Event::Listed { documents } => Self::Listed { documents },
+            &Event::Listed { documents, .. } => Self::Listed { documents },
             Event::Settled(settled) => Self::Document {
                 path: settled.path.as_str(),
                 status: settled.status,
@@ -188,7 +188,7 @@ impl<'a> Line<'a> {
                 warnings: Some(&settled.warnings[..]).filter(|warnings| !warnings.is_empty()),
             },
             Event::Unlisted(folder) => Self::Folder { path: &folder.path, reason: &folder.reason },
-            &Event::Done { documents, ready } => Self::Done { documents, ready },
+            &Event::Done { documents, ready, .. } => Self::Done { documents, ready },
             Event::Changed(path, change) => {
                 let (kind, from) = match change {
                     Change::Added => ("added", None),

@@ -153,9 +153,7 @@ fn list(folder: &Path, prefix: &str, deal: &mut Deal) -> Result<()> {
             (format!("{prefix}{}", item.file_name().display()), fs::metadata(item.path())?);
         match metadata.is_dir() {
             true => list(&item.path(), &format!("{path}/"), deal)?,
-            false => {
-                deal.found(File::new(path, Stamp { size: metadata.len(), ..Stamp::default() }))
-            }
+            false => deal.found(File::new(path, Stamp::new(metadata.len(), 0))),
         }
     }
     Ok(())

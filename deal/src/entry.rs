@@ -17,6 +17,7 @@ const STRANDED: &str =
 
 /// What a listing says of a file's contents. If any part differs, the file may have changed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Stamp {
     /// The length in bytes.
     pub size: u64,
@@ -26,6 +27,13 @@ pub struct Stamp {
     pub changed: i64,
     /// The file's identity on its volume; 0 if unknown.
     pub file_id: u64,
+}
+
+impl Stamp {
+    /// A stamp with no change time or identity.
+    pub fn new(size: u64, written: i64) -> Self {
+        Self { size, written, ..Self::default() }
+    }
 }
 
 /// A file as a listing gives it.
@@ -93,8 +101,7 @@ impl Entry {
     pub fn status(&self) -> Status {
         match &self.outcome {
             None => Status::Loading,
-            Some(Outcome::Ready(_)) => Status::Ready,
-            Some(Outcome::Unreadable(problem)) => problem.status,
+            Some(outcome) => outcome.document().map_or_else(|it| it.status, |_| Status::Ready),
         }
     }
 
@@ -122,10 +129,10 @@ impl Entry {
 
     /// Why a search does not see all of it; `None` if it does.
     pub fn gap(&self) -> Option<String> {
-        match &self.outcome {
+        match self.outcome.as_ref().map(Outcome::document) {
             None => Some("it is still loading".to_owned()),
-            Some(Outcome::Unreadable(problem)) => Some(problem.reason.clone()),
-            Some(Outcome::Ready(_)) => {
+            Some(Err(problem)) => Some(problem.reason.clone()),
+            Some(Ok(_)) => {
                 Some(self.gaps().collect::<Vec<_>>().join("; ")).filter(|gap| !gap.is_empty())
             }
         }
@@ -179,10 +186,7 @@ impl Entry {
     }
 
     pub(crate) fn loaded(&self) -> Option<&Arc<Content>> {
-        match &self.outcome {
-            Some(Outcome::Ready(content)) => Some(content),
-            _ => None,
-        }
+        self.outcome.as_ref()?.content()
     }
 
     pub(crate) fn problem(&self) -> Option<&Problem> {

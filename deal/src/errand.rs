@@ -42,6 +42,7 @@ pub enum Errand {
 
 /// How far an errand has got.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Progress {
     /// The files done.
     pub done: usize,
@@ -49,8 +50,16 @@ pub struct Progress {
     pub total: usize,
 }
 
+impl Progress {
+    /// `done` files of `total`.
+    pub fn new(done: usize, total: usize) -> Self {
+        Self { done, total }
+    }
+}
+
 /// A page, drawn.
 #[derive(Clone, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct PageImage {
     /// Its width in pixels.
     pub width: u32,
@@ -58,6 +67,13 @@ pub struct PageImage {
     pub height: u32,
     /// Opaque RGBA pixels, row by row from the top.
     pub rgba: Arc<[u8]>,
+}
+
+impl PageImage {
+    /// A picture of four bytes a pixel.
+    pub fn new(width: u32, height: u32, rgba: impl Into<Arc<[u8]>>) -> Self {
+        Self { width, height, rgba: rgba.into() }
+    }
 }
 
 impl std::fmt::Debug for PageImage {
@@ -68,6 +84,7 @@ impl std::fmt::Debug for PageImage {
 
 /// One document of a filing.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Filed {
     /// Its path within the destination.
     pub path: String,
@@ -75,6 +92,13 @@ pub struct Filed {
     pub size: u64,
     /// What became of it, or would.
     pub outcome: FiledAs,
+}
+
+impl Filed {
+    /// What became of the document at `path`.
+    pub fn new(path: impl Into<String>, size: u64, outcome: FiledAs) -> Self {
+        Self { path: path.into(), size, outcome }
+    }
 }
 
 /// What became of one document of a filing.

@@ -1,13 +1,12 @@
 //! What can be sent on, as tables and as files.
 
 use std::fmt::Write;
-use std::sync::Arc;
 use std::time::{Duration, UNIX_EPOCH};
 
 use ahash::AHashSet;
 use briefcase_compare::Comparison;
 use briefcase_document::DocPath;
-use briefcase_report::{Cell, Column, NamedQuery, Table, Unsearched, Width, review_table};
+use briefcase_report::{Column, Format, Gap, NamedQuery, Table, Width, review_table};
 use briefcase_search::{NEVER, Query};
 use briefcase_terms::{Review, Rule};
 use serde::{Deserialize, Serialize};
@@ -24,11 +23,11 @@ pub enum Export {
     Findings {
         /// The document.
         path: Option<DocPath>,
+        /// The kinds of fault to report.
+        rules: Vec<Rule>,
         /// The findings to leave out, by document and key.
         dismissed: Vec<(DocPath, u64)>,
     },
-    /// A row for each fault of these kinds, in every document.
-    FindingsOf(Vec<Rule>),
     /// A row for each document, and a column for each name and query.
     ReviewTable(Vec<(String, String)>),
     /// What changed between two documents.
@@ -40,71 +39,20 @@ pub enum Export {
     },
 }
 
-/// A kind of file. A redline is HTML or DOCX; a table is anything but DOCX.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum ExportFormat {
-    /// Comma-separated values, as Excel opens them.
-    Csv,
-    /// One web page.
-    Html,
-    /// An Excel workbook.
-    Xlsx,
-    /// A Word document with tracked changes.
-    Docx,
-}
-
-impl ExportFormat {
-    /// The formats of a table.
-    pub const TABLES: &[Self] = &[Self::Csv, Self::Html, Self::Xlsx];
-    /// The formats of a redline.
-    pub const REDLINES: &[Self] = &[Self::Html, Self::Docx];
-
-    /// The usual extension, without its dot.
-    pub fn extension(self) -> &'static str {
-        match self {
-            Self::Csv => "csv",
-            Self::Html => "html",
-            Self::Xlsx => "xlsx",
-            Self::Docx => "docx",
-        }
-    }
-
-    /// The format that goes with an extension, in any case.
-    pub fn from_extension(extension: &str) -> Option<Self> {
-        let extension = if extension.eq_ignore_ascii_case("htm") { "html" } else { extension };
-        let mut all = Self::TABLES.iter().chain(Self::REDLINES).copied();
-        all.find(|format| format.extension().eq_ignore_ascii_case(extension))
-    }
-
-    /// Writes a comparison of the files with these names.
-    pub fn redline(
-        self,
-        comparison: &Comparison,
-        old: &str,
-        new: &str,
-    ) -> Result<Vec<u8>, Failure> {
-        match self {
-            Self::Html => Ok(comparison.to_html(old, new).into_bytes()),
-            Self::Docx => Ok(comparison.to_docx(old, new)),
-            _ => Err(self.refusal("a redline", "html or docx")),
-        }
-    }
-
-    pub(crate) fn write(self, table: &Table) -> Result<Arc<[u8]>, Failure> {
-        let format = briefcase_report::Format::from_extension(self.extension());
-        let format = format.ok_or_else(|| self.refusal("a table", "csv, html or xlsx"))?;
-        let bytes = table.to_bytes(format);
-        bytes
-            .map(Arc::from)
-            .map_err(|error| Failure::new(error.to_string(), "choose another format"))
-    }
-
-    fn refusal(self, what: &str, allowed: &str) -> Failure {
-        Failure::new(
-            format!("{what} cannot be written as {}", self.extension()),
-            format!("choose {allowed}"),
-        )
+/// A comparison of the files named `old` and `new`, in one of [`Format::REDLINES`].
+pub fn redline(
+    comparison: &Comparison,
+    old: &str,
+    new: &str,
+    format: Format,
+) -> Result<Vec<u8>, Failure> {
+    match format {
+        Format::Html => Ok(comparison.to_html(old, new).into_bytes()),
+        Format::Docx => Ok(comparison.to_docx(old, new)),
+        _ => Err(Failure::new(
+            format!("a redline cannot be written as {format}"),
+            "choose html or docx",
+        )),
     }
 }
 
@@ -114,7 +62,7 @@ pub(crate) fn review(
     queries: &[(String, String)],
 ) -> Result<(Table, usize), Failure> {
     let parse = |(name, source): &(String, String)| match Query::parse(source) {
-        Ok(query) => Ok(NamedQuery { name: name.clone(), query }),
+        Ok(query) => Ok(NamedQuery::new(name, query)),
         Err(error) => Err(Failure::new(format!("{name}: {error}"), error.hint)),
     };
     let queries = queries.iter().map(parse).collect::<Result<Vec<_>, _>>()?;
@@ -135,7 +83,7 @@ pub(crate) fn terms(snapshot: &Snapshot, path: Option<&DocPath>, terms: Vec<Term
     let mut table = start("Defined terms", snapshot, path, columns);
     for Term { path, term, definition, uses, clause } in terms {
         let uses = u64::from(uses).into();
-        table.push([path.as_str().into(), term.into(), optional(clause), definition.into(), uses]);
+        table.push([path.as_str().into(), term.into(), clause.into(), definition.into(), uses]);
     }
     table
 }
@@ -161,9 +109,9 @@ pub(crate) fn findings(
             if rules.contains(&finding.rule) && !dismissed.contains(&(path.clone(), finding.key)) {
                 table.push([
                     path.as_str().into(),
-                    optional(finding.clause),
+                    finding.clause.into(),
                     finding.rule.name().into(),
-                    optional(finding.term),
+                    finding.term.into(),
                     finding.message.into(),
                 ]);
             }
@@ -185,18 +133,17 @@ fn start(what: &str, snapshot: &Snapshot, path: Option<&DocPath>, columns: [Colu
     table
 }
 
-fn gaps(snapshot: &Snapshot) -> Vec<Unsearched> {
+fn gaps(snapshot: &Snapshot) -> Vec<Gap> {
     let when = snapshot.last_confirmed.and_then(date).map(|date| format!(" on {date}"));
     let as_last_seen = format!("read from the cache, as last seen{}", when.unwrap_or_default());
     let documents = snapshot.entries.iter().filter_map(|entry| {
         let doubt = (!entry.is_confirmed() && entry.is_cached()).then(|| as_last_seen.clone());
         let reasons: Vec<_> = entry.gap().into_iter().chain(doubt).collect();
-        (!reasons.is_empty())
-            .then(|| Unsearched { path: entry.path().clone(), reason: reasons.join("; ") })
+        (!reasons.is_empty()).then(|| Gap::new(entry.path().clone(), reasons.join("; ")))
     });
-    let folders = snapshot.unlisted.iter().map(|folder| Unsearched {
-        path: if folder.path.is_empty() { "." } else { &folder.path }.into(),
-        reason: format!("the folder could not be listed: {}", folder.reason),
+    let folders = snapshot.unlisted.iter().map(|folder| {
+        let path = if folder.path.is_empty() { "." } else { &folder.path };
+        Gap::new(path, format!("the folder could not be listed: {}", folder.reason))
     });
     documents.chain(folders).collect()
 }
@@ -207,8 +154,4 @@ fn date(time: u64) -> Option<String> {
     let time = UNIX_EPOCH.checked_add(Duration::from_secs(time))?;
     write!(text, "{}", humantime::format_rfc3339_seconds(time)).ok()?;
     text.split_once('T').map(|(day, _)| day.to_owned())
-}
-
-fn optional(text: Option<String>) -> Cell {
-    text.map_or(Cell::Empty, Cell::from)
 }

@@ -43,7 +43,7 @@ impl Inline {
     /// Adds or replaces a file. It is listed at once and read by a later [step](Inline::step).
     pub fn write(&mut self, path: impl Into<DocPath>, bytes: Vec<u8>) {
         self.writes += 1;
-        let stamp = Stamp { size: bytes.len() as u64, written: self.writes, ..Stamp::default() };
+        let stamp = Stamp::new(bytes.len() as u64, self.writes);
         let file = File::new(path, stamp);
         self.files.insert(file.path.clone(), bytes);
         self.deal.found(file);

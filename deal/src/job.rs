@@ -10,8 +10,9 @@ use crate::{File, Inquiry};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Ticket(pub(crate) u64);
 
-/// Work for whoever runs a [`Deal`](crate::Deal).
+/// Work for whoever runs a [`Deal`](crate::Deal). A kind that a later release adds may be ignored.
 #[derive(Debug)]
+#[non_exhaustive]
 pub enum Job {
     /// Fetch the file, pass it to [`Outcome::read`](crate::Outcome::read), and give the result
     /// to [`Deal::loaded`](crate::Deal::loaded).

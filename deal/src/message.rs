@@ -55,6 +55,7 @@ pub enum Intent {
 #[non_exhaustive]
 pub enum Event {
     /// The whole tree is known.
+    #[non_exhaustive]
     Listed {
         /// How many documents it holds.
         documents: usize,
@@ -64,6 +65,7 @@ pub enum Event {
     /// A subfolder could not be listed.
     Unlisted(Unlisted),
     /// The first load is over.
+    #[non_exhaustive]
     Done {
         /// How many documents there are.
         documents: usize,
@@ -121,6 +123,7 @@ pub enum Change {
 pub enum Reply {
     /// A live search's hits: at first, when they change, and when loading has ended with a
     /// change in what could not be searched.
+    #[non_exhaustive]
     Hits {
         /// The hits in tree order, up to the limit.
         hits: Vec<Hit>,

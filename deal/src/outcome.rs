@@ -11,8 +11,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::Status;
 
+/// The first byte of a stored [`Problem`]. Its status is stored by position, so add new ones last.
+const PROBLEM_FORMAT: u8 = 1;
+
 /// A document with all that is derived from it alone.
-pub struct Content {
+pub(crate) struct Content {
     pub(crate) document: Document,
     pub(crate) glossary: Arc<Glossary>,
     pub(crate) index: Index,
@@ -50,12 +53,7 @@ impl From<ParseError> for Problem {
 
 /// What reading one file gave. A clone is cheap.
 #[derive(Clone)]
-pub enum Outcome {
-    /// A document.
-    Ready(Arc<Content>),
-    /// No document.
-    Unreadable(Arc<Problem>),
-}
+pub struct Outcome(Result<Arc<Content>, Arc<Problem>>);
 
 impl Outcome {
     /// How many sections [`Outcome::to_sections`] gives.
@@ -76,52 +74,54 @@ impl Outcome {
 
     /// The document, or why there is none.
     pub fn document(&self) -> Result<&Document, &Problem> {
-        match self {
-            Self::Ready(content) => Ok(&content.document),
-            Self::Unreadable(problem) => Err(problem),
-        }
+        self.0.as_deref().map(|content| &content.document).map_err(AsRef::as_ref)
+    }
+
+    pub(crate) fn content(&self) -> Option<&Arc<Content>> {
+        self.0.as_ref().ok()
     }
 
     /// The problem, the document, the glossary and the search data. Absent ones are empty.
     pub fn to_sections(&self) -> [Bytes; Self::SECTIONS] {
-        match self {
-            Self::Ready(content) => [
+        match &self.0 {
+            Ok(content) => [
                 Bytes::new(),
                 content.document.as_bytes().clone(),
                 content.glossary.to_bytes().into(),
                 content.index.as_bytes().clone(),
             ],
-            Self::Unreadable(problem) => {
-                let problem = postcard::to_stdvec(problem);
+            Err(problem) => {
+                let problem = postcard::to_stdvec(&(PROBLEM_FORMAT, problem));
                 [problem.unwrap_or_default().into(), Bytes::new(), Bytes::new(), Bytes::new()]
             }
         }
     }
 
     /// Reads [`Outcome::to_sections`] back, without copying the document. A glossary or search
-    /// data from another version is made again; an invalid document gives `None`.
+    /// data from another version is made again; an invalid document or problem gives `None`.
     pub fn from_sections(sections: [Bytes; Self::SECTIONS]) -> Option<Self> {
         let [problem, document, glossary, index] = sections;
         if !problem.is_empty() {
-            return postcard::from_bytes::<Problem>(&problem).ok().map(Self::from);
+            let problem = problem.strip_prefix(&[PROBLEM_FORMAT])?;
+            return postcard::from_bytes::<Problem>(problem).ok().map(Self::from);
         }
         let document = Document::from_bytes(document).ok()?;
         let glossary =
             Glossary::from_bytes(&glossary).unwrap_or_else(|_| Glossary::scan(&document));
         let index = Index::from_bytes(index).unwrap_or_else(|_| Index::build(&document));
-        Some(Self::Ready(Arc::new(Content { document, glossary: Arc::new(glossary), index })))
+        Some(Self(Ok(Arc::new(Content { document, glossary: Arc::new(glossary), index }))))
     }
 }
 
 impl From<Document> for Outcome {
     fn from(document: Document) -> Self {
         let (glossary, index) = (Arc::new(Glossary::scan(&document)), Index::build(&document));
-        Self::Ready(Arc::new(Content { document, glossary, index }))
+        Self(Ok(Arc::new(Content { document, glossary, index })))
     }
 }
 
 impl From<Problem> for Outcome {
     fn from(problem: Problem) -> Self {
-        Self::Unreadable(Arc::new(problem))
+        Self(Err(Arc::new(problem)))
     }
 }

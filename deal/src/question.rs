@@ -4,15 +4,12 @@ use std::sync::Arc;
 
 use briefcase_compare::Comparison;
 use briefcase_document::{DocPath, Span};
-use briefcase_report::Table;
-use briefcase_terms::{DefinitionId, Review, Rule, Survey};
+use briefcase_report::{Format, Table};
+use briefcase_terms::{DefinitionId, Review, Survey};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::{
-    Entry, Event, Export, ExportFormat, Failure, Filed, PageImage, Reply, RequestId, Snapshot,
-    export,
-};
+use crate::{Entry, Event, Export, Failure, Filed, PageImage, Reply, RequestId, Snapshot, export};
 
 /// Something to work out. Where a path is optional, `None` means every document.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -38,7 +35,7 @@ pub enum Question {
         new: DocPath,
     },
     /// What are the bytes of this report? Gives [`Answer::Export`].
-    Export(Export, ExportFormat),
+    Export(Export, Format),
 }
 
 /// The result of a [`Question`] or an [`Errand`](crate::Errand).
@@ -58,6 +55,7 @@ pub enum Answer {
     /// A redline.
     Comparison(Comparison),
     /// A report, ready to be saved.
+    #[non_exhaustive]
     Export {
         /// The whole file.
         bytes: Arc<[u8]>,
@@ -133,7 +131,7 @@ impl Inquiry {
         })
     }
 
-    fn export(&self, export: &Export, format: ExportFormat) -> Result<Answer, Failure> {
+    fn export(&self, export: &Export, format: Format) -> Result<Answer, Failure> {
         let snapshot = &self.snapshot;
         let with_rows = |table: Table| {
             let rows = table.rows().len();
@@ -143,21 +141,19 @@ impl Inquiry {
             Export::Terms(path) => {
                 with_rows(export::terms(snapshot, path.as_ref(), self.terms(path.as_ref())?))
             }
-            Export::Findings { path, dismissed } => {
+            Export::Findings { path, rules, dismissed } => {
                 let reviews = self.reviews(path.as_ref())?;
-                with_rows(export::findings(snapshot, path.as_ref(), reviews, Rule::ALL, dismissed))
-            }
-            Export::FindingsOf(rules) => {
-                with_rows(export::findings(snapshot, None, self.reviews(None)?, rules, &[]))
+                with_rows(export::findings(snapshot, path.as_ref(), reviews, rules, dismissed))
             }
             Export::ReviewTable(queries) => export::review(snapshot, queries)?,
             Export::Redline { old, new } => {
                 let comparison = self.compare(old, new)?;
-                let bytes = format.redline(&comparison, old.name(), new.name())?.into();
+                let bytes = export::redline(&comparison, old.name(), new.name(), format)?.into();
                 return Ok(Answer::Export { bytes, found: comparison.differences.len() });
             }
         };
-        Ok(Answer::Export { bytes: format.write(&table)?, found })
+        let bytes = table.to_bytes(format).map_err(|error| Failure::new(error.to_string(), ""))?;
+        Ok(Answer::Export { bytes: bytes.into(), found })
     }
 
     fn compare(&self, old: &DocPath, new: &DocPath) -> Result<Comparison, Failure> {

@@ -5,9 +5,10 @@
 use std::sync::Arc;
 
 use briefcase_deal::{
-    Answer, Deal, Event, Export, ExportFormat, File, Inline, Intent, Job, Outcome, Question, Reply,
-    Stamp, Status,
+    Answer, Deal, Event, Export, File, Inline, Intent, Job, Outcome, Question, Reply, Stamp, Status,
 };
+use briefcase_report::Format;
+use briefcase_terms::Rule;
 
 fn ask(deal: &mut Inline, question: Question) -> Reply {
     deal.send(Intent::Ask(1, question));
@@ -20,7 +21,7 @@ fn ask(deal: &mut Inline, question: Question) -> Reply {
 fn a_superseded_reading_is_dropped() {
     let mut deal = Deal::new("Acme");
     for written in [1, 2] {
-        deal.found(File::new("a.txt", Stamp { size: 3, written, ..Stamp::default() }));
+        deal.found(File::new("a.txt", Stamp::new(3, written)));
     }
     let jobs = deal.take_jobs();
     let [Job::Load { ticket: old, .. }, Job::Abandon(_), Job::Load { ticket: new, .. }] = jobs[..]
@@ -34,8 +35,7 @@ fn a_superseded_reading_is_dropped() {
 
 #[test]
 fn an_entry_from_an_older_parser_serves_until_it_is_read_again() {
-    let (mut deal, file) =
-        (Deal::new("Acme"), File::new("a.txt", Stamp { size: 3, ..Stamp::default() }));
+    let (mut deal, file) = (Deal::new("Acme"), File::new("a.txt", Stamp::new(3, 0)));
     deal.restore(file.clone(), Some(Outcome::read("a.txt", b"old")), true);
     deal.found(file);
     assert!(matches!(deal.take_jobs()[..], [Job::Load { .. }]));
@@ -69,24 +69,27 @@ fn dismissed_findings_stay_out_of_a_report_and_unread_files_are_named() {
         panic!()
     };
     let (path, review) = &reviews[0];
-    let export =
-        Export::Findings { path: None, dismissed: vec![(path.clone(), review.findings[0].key)] };
-    let Reply::Answer(Answer::Export { bytes, found }) =
-        ask(&mut deal, Question::Export(export, ExportFormat::Html))
+    let export = Export::Findings {
+        path: None,
+        rules: Rule::ALL.to_vec(),
+        dismissed: vec![(path.clone(), review.findings[0].key)],
+    };
+    let Reply::Answer(Answer::Export { bytes, found, .. }) =
+        ask(&mut deal, Question::Export(export, Format::Html))
     else {
         panic!()
     };
     assert_eq!(found, review.findings.len() - 1);
     assert!(String::from_utf8_lossy(&bytes).contains("Not checked in full: Empty.docx"));
-    let refused = ask(&mut deal, Question::Export(Export::Terms(None), ExportFormat::Docx));
-    assert!(matches!(refused, Reply::Failed(failure) if failure.hint.contains("csv")));
+    let refused = ask(&mut deal, Question::Export(Export::Terms(None), Format::Docx));
+    assert!(matches!(refused, Reply::Failed(failure) if failure.message.contains("csv")));
 }
 
 #[test]
 fn text_that_is_known_to_have_changed_counts_as_unsearched_until_it_is_read() {
     let mut deal = Deal::new("Acme");
     deal.restore(File::new("a.txt", Stamp::default()), Some(Outcome::read("a.txt", b"old")), false);
-    deal.found(File::new("a.txt", Stamp { size: 3, ..Stamp::default() }));
+    deal.found(File::new("a.txt", Stamp::new(3, 0)));
     deal.listed();
     deal.work_offline();
     assert_eq!(deal.snapshot().unsearched().total(), 1);

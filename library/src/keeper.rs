@@ -78,9 +78,7 @@ impl Keeper {
         let mut unread: AHashMap<_, _> = tree.iter().flat_map(Tree::files).collect();
         for (entry, outcome) in entries.iter().zip(outcomes) {
             unread.remove(entry.path());
-            let briefcase_cache::Stamp { size, written, changed, file_id } = entry.stamp();
-            let file = File::new(entry.path(), Stamp { size, written, changed, file_id });
-            deal.restore(file, outcome, entry.producer() != Outcome::VERSION);
+            deal.restore(file_of(entry), outcome, entry.producer() != Outcome::VERSION);
         }
         for (path, file) in unread {
             deal.restore(listed_file(path, file), None, false);
@@ -167,7 +165,14 @@ fn carry_out(
     }
 }
 
+fn file_of(entry: &Entry) -> File {
+    let stored = entry.stamp();
+    let mut stamp = Stamp::new(stored.size, stored.written);
+    (stamp.changed, stamp.file_id) = (stored.changed, stored.file_id);
+    File::new(entry.path(), stamp)
+}
+
 fn stamp_of(file: &File) -> briefcase_cache::Stamp {
-    let Stamp { size, written, changed, file_id } = file.stamp;
+    let Stamp { size, written, changed, file_id, .. } = file.stamp;
     briefcase_cache::Stamp { size, written, changed, file_id }
 }

@@ -65,9 +65,13 @@ fn plain(location: &Location) -> Location {
     plain.into()
 }
 
-fn without_links(location: &Location) -> Location {
-    let real = location.as_path().map(Path::canonicalize).and_then(Result::ok);
-    real.map_or_else(|| location.clone(), Location::from)
+/// Follows links as far as the path exists. Blocks.
+pub(crate) fn without_links(location: &Location) -> Location {
+    let real = |path: &Path| {
+        path.ancestors()
+            .find_map(|top| Some(top.canonicalize().ok()?.join(path.strip_prefix(top).ok()?)))
+    };
+    location.absolute().as_path().and_then(real).map_or_else(|| location.clone(), Location::from)
 }
 
 #[cfg(test)]

@@ -1,11 +1,10 @@
-//! The formats that a table is written in, and why writing can fail.
+//! The formats that a report is written in, and why writing can fail.
 
 use std::fmt;
-use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-/// A kind of file.
+/// A kind of file, for a [table](Format::TABLES) or a [redline](Format::REDLINES).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Format {
@@ -15,15 +14,23 @@ pub enum Format {
     Html,
     /// An Excel workbook.
     Xlsx,
+    /// A Word document with tracked changes.
+    Docx,
 }
 
 impl Format {
+    /// The formats of a table.
+    pub const TABLES: &[Self] = &[Self::Csv, Self::Html, Self::Xlsx];
+    /// The formats of a redline.
+    pub const REDLINES: &[Self] = &[Self::Html, Self::Docx];
+
     /// The format that goes with a file's extension, given without its dot, in any case.
     pub fn from_extension(extension: &str) -> Option<Self> {
         match extension.to_ascii_lowercase().as_str() {
             "csv" => Some(Self::Csv),
             "html" | "htm" => Some(Self::Html),
             "xlsx" => Some(Self::Xlsx),
+            "docx" => Some(Self::Docx),
             _ => None,
         }
     }
@@ -34,15 +41,8 @@ impl Format {
             Self::Csv => "csv",
             Self::Html => "html",
             Self::Xlsx => "xlsx",
+            Self::Docx => "docx",
         }
-    }
-}
-
-impl FromStr for Format {
-    type Err = ReportError;
-
-    fn from_str(name: &str) -> Result<Self, ReportError> {
-        Self::from_extension(name).ok_or_else(|| ReportError::UnknownFormat(name.into()))
     }
 }
 
@@ -56,9 +56,9 @@ impl fmt::Display for Format {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum ReportError {
-    /// No format has this name.
-    #[error("{0:?} is not a table format; choose xlsx, csv or html")]
-    UnknownFormat(String),
+    /// The format is not one of [`Format::TABLES`].
+    #[error("a table cannot be written as {0}; choose csv, html or xlsx")]
+    NotForTables(Format),
     /// The table has more rows or columns than a worksheet.
     #[error("the table has more rows or columns than Excel allows; choose csv or html")]
     TooLarge,

@@ -25,7 +25,7 @@ mod terminal;
 mod write;
 
 pub use format::{Format, ReportError};
-pub use review::{Review, Unsearched, review_table};
+pub use review::{Gap, Review, review_table};
 pub use saved::{NamedQuery, SavedError, SavedQueries};
 pub use table::{Cell, Column, Passage, Table, Width};
 pub use terminal::terminal_safe;

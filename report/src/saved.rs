@@ -11,11 +11,19 @@ const SHIPPED: &str = include_str!("topics.toml");
 
 /// A query, and the heading of its column.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct NamedQuery {
     /// What it looks for, such as `Change of control`.
     pub name: String,
     /// How.
     pub query: Query,
+}
+
+impl NamedQuery {
+    /// A query with this name.
+    pub fn new(name: impl Into<String>, query: Query) -> Self {
+        Self { name: name.into(), query }
+    }
 }
 
 /// A file of saved queries cannot be used.
@@ -24,6 +32,7 @@ pub struct NamedQuery {
 pub enum SavedError {
     /// It is not TOML.
     #[error("line {line}: {message}")]
+    #[non_exhaustive]
     Syntax {
         /// Where, from 1.
         line: usize,
@@ -44,6 +53,7 @@ pub enum SavedError {
     Duplicate(String),
     /// An entry's query cannot be read.
     #[error("in the query {name:?}, near {near:?}: {error}")]
+    #[non_exhaustive]
     Query {
         /// The entry's name.
         name: String,
@@ -101,7 +111,7 @@ impl SavedQueries {
     }
 
     /// The queries, in the file's order.
-    pub fn iter(&self) -> std::slice::Iter<'_, NamedQuery> {
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &NamedQuery> + Clone {
         self.queries.iter()
     }
 

@@ -82,6 +82,7 @@ impl Table {
             Format::Csv => Ok(write::csv(self).into_bytes()),
             Format::Html => Ok(write::html(self).into_bytes()),
             Format::Xlsx => write::xlsx(self),
+            Format::Docx => Err(ReportError::NotForTables(format)),
         }
     }
 }
@@ -105,6 +106,7 @@ impl Column {
 
 /// How much room a column gets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Width {
     /// For a number or a citation.
     Narrow,

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use briefcase_deal::{Answer, Errand, Export, ExportFormat, Question};
+use briefcase_deal::{Answer, Errand, Export, Question};
 use briefcase_document::DocPath;
+use briefcase_report::Format;
 use egui::{Popup, Response};
 
 use crate::Request;
@@ -13,11 +14,11 @@ use crate::outbox::{Call, Outbox};
 use crate::widgets;
 
 /// A format, its icon, its line in the menu and its extension.
-type Choice = (ExportFormat, Icon, &'static str, &'static str);
-const XLSX: Choice = (ExportFormat::Xlsx, Icon::FileSpreadsheet, "Excel workbook", "xlsx");
-const CSV: Choice = (ExportFormat::Csv, Icon::FileText, "CSV file", "csv");
-const HTML: Choice = (ExportFormat::Html, Icon::Globe, "Web page", "html");
-const DOCX: Choice = (ExportFormat::Docx, Icon::FilePenLine, "Word, with tracked changes", "docx");
+type Choice = (Format, Icon, &'static str, &'static str);
+const XLSX: Choice = (Format::Xlsx, Icon::FileSpreadsheet, "Excel workbook", "xlsx");
+const CSV: Choice = (Format::Csv, Icon::FileText, "CSV file", "csv");
+const HTML: Choice = (Format::Html, Icon::Globe, "Web page", "html");
+const DOCX: Choice = (Format::Docx, Icon::FilePenLine, "Word, with tracked changes", "docx");
 
 /// Offers the formats for `export` in a menu under `button`.
 pub(crate) fn menu(button: &Response, export: impl FnOnce() -> Export, cx: &mut Cx<'_>) {

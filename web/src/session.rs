@@ -126,7 +126,7 @@ impl Session {
         match (self.readers.get_mut(worker - 1).and_then(Option::take), report) {
             (Some(Chore::Load(ticket, path)), report) => self.loaded(ticket, path, report),
             (Some(Chore::Render { id, .. }), Report::Rendered { width, height, rgba }) => {
-                let image = PageImage { width, height, rgba: rgba[..].into() };
+                let image = PageImage::new(width, height, &rgba[..]);
                 self.reply(id, Reply::Answer(Answer::Page(image)));
             }
             (Some(Chore::Render { id, .. }), report) => {

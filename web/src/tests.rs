@@ -31,7 +31,7 @@ impl Stage {
         let mut session = Session::new("Deal", 2);
         session.unlisted("d".into(), "it is closed".into());
         for (path, _) in FILES {
-            session.found(File::new(path, Stamp { size: 1, ..Stamp::default() }));
+            session.found(File::new(path, Stamp::new(1, 0)));
         }
         session.listed();
         Self { session, mirror: Mirror::default(), replies: BTreeMap::new() }
@@ -85,7 +85,7 @@ impl Stage {
     /// The documents of a search's last hits, and how much it did not search.
     fn hits(&self, id: RequestId) -> (Vec<&str>, usize) {
         let found = self.replies[&id].iter().rev().find_map(|reply| match reply {
-            Reply::Hits { hits, unsearched } => {
+            Reply::Hits { hits, unsearched, .. } => {
                 Some((hits.iter().map(|hit| hit.path.as_str()).collect(), unsearched.total()))
             }
             _ => None,

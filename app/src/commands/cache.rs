@@ -47,7 +47,7 @@ fn list(cache: &Cache, output: &mut Output) -> Result {
             summary.confirmed.and_then(|time| time.duration_since(SystemTime::UNIX_EPOCH).ok());
         let last_confirmed = confirmed.map(|time| time.as_secs());
         let (folder, documents, bytes) = (&summary.place, summary.entries, summary.bytes);
-        output.event(&Line::Cached { folder, documents, bytes, last_confirmed })?;
+        output.event(&Line::CachedFolder { folder, documents, bytes, last_confirmed })?;
         let when = last_confirmed.map_or("never listed in full".to_owned(), |time| {
             format!("confirmed {} ago", age(time))
         });

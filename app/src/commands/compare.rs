@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 
 use briefcase_compare::{Change, Comparison, Piece};
-use briefcase_deal::ExportFormat;
+use briefcase_deal::redline;
 use briefcase_library::{Options, Source};
+use briefcase_report::Format;
 use console::style;
 
 use super::export::Target;
@@ -14,12 +15,12 @@ use crate::session::{Echo, Session};
 
 pub fn run(
     files: [&str; 2],
-    format: Option<ExportFormat>,
+    format: Option<Format>,
     file: Option<&str>,
     options: &Options,
     output: &mut Output,
 ) -> Result<Exit> {
-    let target = Target::new(format, file, ExportFormat::REDLINES, &files, output)?;
+    let target = Target::new(format, file, Format::REDLINES, &files, output)?;
     let old = Session::open(Source::File, files[0], options, Echo::Folders, output)?;
     let old = old.only_document()?;
     let new = Session::open(Source::File, files[1], options, Echo::Folders, output)?;
@@ -29,7 +30,7 @@ pub fn run(
         print(&comparison, usize::MAX, output)?;
     }
     if let Some(target) = target {
-        let bytes = target.format.redline(&comparison, old.path().name(), new.path().name())?;
+        let bytes = redline(&comparison, old.path().name(), new.path().name(), target.format)?;
         target.write(&bytes, options, output)?;
     }
     output.flush()?;

@@ -1,8 +1,9 @@
 //! Where a table or a redline goes.
 
-use briefcase_deal::{Answer, Export, ExportFormat, Failure, Question};
+use briefcase_deal::{Answer, Export, Failure, Question};
 use briefcase_library::{Options, cache_name, save};
 use briefcase_loader::Location;
+use briefcase_report::Format;
 
 use crate::arguments::Report;
 use crate::events::Line;
@@ -16,22 +17,22 @@ const DOCUMENTS: &[&str] =
 
 /// A format, and a file or else stdout. It is checked before anything is loaded.
 pub struct Target {
-    pub format: ExportFormat,
+    pub format: Format,
     file: Option<Location>,
 }
 
 impl Target {
     /// `None` if neither a format nor a file was asked for. `inputs` must not be overwritten.
     pub fn new(
-        format: Option<ExportFormat>,
+        format: Option<Format>,
         file: Option<&str>,
-        allowed: &[ExportFormat],
+        allowed: &[Format],
         inputs: &[&str],
         output: &Output,
     ) -> Result<Option<Self>> {
         let Some(name) = file else {
             let Some(format) = format else { return Ok(None) };
-            let is_binary = matches!(format, ExportFormat::Xlsx | ExportFormat::Docx);
+            let is_binary = matches!(format, Format::Xlsx | Format::Docx);
             if output.is_json || (is_binary && output.is_terminal) {
                 let message = format!("the {} file cannot be printed here", format.extension());
                 return Err(Failure::new(message, "name a file with --output").into());
@@ -51,7 +52,7 @@ impl Target {
             .into());
         }
         let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
-        let named = ExportFormat::from_extension(extension);
+        let named = Format::from_extension(extension);
         let is_document = DOCUMENTS.iter().any(|known| known.eq_ignore_ascii_case(extension));
         // The likely cause is a slip that would replace a contract.
         if let Some(format) =
@@ -73,7 +74,7 @@ impl Target {
     }
 
     pub fn for_table(report: &Report, input: &str, output: &Output) -> Result<Option<Self>> {
-        Self::new(report.format, report.output.as_deref(), ExportFormat::TABLES, &[input], output)
+        Self::new(report.format, report.output.as_deref(), Format::TABLES, &[input], output)
     }
 
     /// Writes one of the session's exports, and says how much it holds.
@@ -84,7 +85,8 @@ impl Target {
         options: &Options,
         output: &mut Output,
     ) -> Result<usize> {
-        let Answer::Export { bytes, found } = session.ask(Question::Export(export, self.format))?
+        let Answer::Export { bytes, found, .. } =
+            session.ask(Question::Export(export, self.format))?
         else {
             return Err(unanswered().into());
         };

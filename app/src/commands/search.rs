@@ -60,7 +60,7 @@ pub fn run(search: &Search, options: &Options, output: &mut Output) -> Result<Ex
 }
 
 pub fn list_saved(output: &mut Output) -> Result<Exit> {
-    for NamedQuery { name, query } in load_queries()?.iter() {
+    for NamedQuery { name, query, .. } in load_queries()?.iter() {
         output.event(&Line::SavedQuery { name, query: query.source() })?;
         output.say(format_args!("{}\n  {}", style(safe(name)).bold(), safe(query.source())))?;
     }
@@ -78,7 +78,7 @@ fn queries(search: &Search) -> Result<Vec<NamedQuery>> {
             error.pointer(source).lines().for_each(|line| note(format_args!("  {line}")));
             Failure::new(error.to_string(), error.hint)
         })?;
-        queries.push(NamedQuery { name: search.save.as_ref().unwrap_or(source).clone(), query });
+        queries.push(NamedQuery::new(search.save.as_ref().unwrap_or(source), query));
     }
     if search.topics || !search.saved.is_empty() {
         let saved = load_queries()?;

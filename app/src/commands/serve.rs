@@ -108,7 +108,7 @@ fn relay(
 ) -> Result {
     match event {
         Event::Failed(failure) => Err(failure.into()),
-        Event::Reply(id, Reply::Hits { hits, unsearched }) => {
+        Event::Reply(id, Reply::Hits { hits, unsearched, .. }) => {
             let shown: Vec<events::Hit> = hits.iter().map(Into::into).collect();
             // An edit elsewhere in a document moves its hits without changing what is shown.
             let is_repeat = sent.get(&id).is_some_and(|(before, total)| {

@@ -40,7 +40,9 @@ pub fn check(
     let rules = if rules.is_empty() { Rule::ALL } else { rules };
     let found = match target {
         Some(target) => {
-            target.export(&session, Export::FindingsOf(rules.to_vec()), options, output)?
+            let export =
+                Export::Findings { path: None, rules: rules.to_vec(), dismissed: Vec::new() };
+            target.export(&session, export, options, output)?
         }
         None => print_findings(&session, rules, output)?,
     };

@@ -44,7 +44,7 @@ fn the_cache_can_forget_one_folder_or_all() {
         desk.run(&["cache", "path"]).stdout.trim_end(),
         desk.path("cache").to_str().unwrap()
     );
-    let cached = || desk.run(&["cache", "list", "--json"]).exits(0).events("cached").len();
+    let cached = || desk.run(&["cache", "list", "--json"]).exits(0).events("cached-folder").len();
     assert_eq!(cached(), 3);
     desk.run(&["cache", "forget", "./two/"]).exits(0);
     assert_eq!(cached(), 2);

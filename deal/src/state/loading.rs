@@ -106,13 +106,13 @@ impl Deal {
 
     pub(super) fn set_outcome(&mut self, path: &DocPath, outcome: Outcome) {
         let Some(entry) = self.entries.get(path) else { return };
-        let annotations = match &outcome {
-            Outcome::Ready(content) => {
+        let annotations = match outcome.content() {
+            Some(content) => {
                 let written = u64::try_from(entry.stamp().written).unwrap_or(0);
                 let (document, glossary) = (content.document.clone(), content.glossary.clone());
                 Some(self.atlas.insert(path.clone(), written, document, glossary))
             }
-            Outcome::Unreadable(_) => {
+            None => {
                 self.atlas.remove(path);
                 None
             }

@@ -65,10 +65,8 @@ impl Trip {
             Loader::open(&destination, options.for_loader()).map_err(|error| failure(&error))?;
         let plan =
             Plan::files(&self.loader, &to, &placed(paths)).map_err(|error| failure(&error))?;
-        let left_out = |(path, error): &(String, briefcase_loader::Error)| Filed {
-            path: path.clone(),
-            size: 0,
-            outcome: FiledAs::Failed(error.reason().to_owned()),
+        let left_out = |(path, error): &(String, briefcase_loader::Error)| {
+            Filed::new(path.clone(), 0, FiledAs::Failed(error.reason().to_owned()))
         };
         if is_preview {
             return Ok(plan
@@ -82,10 +80,7 @@ impl Trip {
             if self.is_cancelled.load(Relaxed) {
                 to.close();
             } else if progress.finished.is_some() {
-                self.reply(Reply::Progress(Progress {
-                    done: progress.files_done,
-                    total: progress.files,
-                }));
+                self.reply(Reply::Progress(Progress::new(progress.files_done, progress.files)));
             }
         });
         let mut filed: Vec<_> =
@@ -93,11 +88,7 @@ impl Trip {
         if report.files.iter().any(|file| file.sha256.is_some())
             && let Err(failure) = write_index(&to, INDEX_NAME, &report)
         {
-            filed.push(Filed {
-                path: INDEX_NAME.to_owned(),
-                size: 0,
-                outcome: FiledAs::Failed(failure.message),
-            });
+            filed.push(Filed::new(INDEX_NAME, 0, FiledAs::Failed(failure.message)));
         }
         Ok(filed)
     }
@@ -122,7 +113,7 @@ fn foreseen(item: &Item) -> Filed {
         Presence::SameSize => FiledAs::Same,
         _ => FiledAs::Different,
     };
-    Filed { path: item.to.clone(), size: item.stamp.size, outcome }
+    Filed::new(item.to.clone(), item.stamp.size, outcome)
 }
 
 fn finished(file: &Finished) -> Filed {
@@ -132,7 +123,7 @@ fn finished(file: &Finished) -> Filed {
         Outcome::Failed(error) => FiledAs::Failed(error.reason().to_owned()),
         _ => FiledAs::Different,
     };
-    Filed { path: file.to.clone(), size: file.size, outcome }
+    Filed::new(file.to.clone(), file.size, outcome)
 }
 
 #[cfg(test)]

@@ -166,6 +166,7 @@ impl Server<'_> {
             }
             Job::Forget(path) => self.keep(Order::Forget(path)),
             Job::Move { from, to } => self.keep(Order::Move { from, to }),
+            _ => {}
         }
     }
 

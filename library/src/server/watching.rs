@@ -10,7 +10,8 @@ use crate::keeper::Order;
 
 pub(crate) fn listed_file(path: &str, listed: &briefcase_watcher::File) -> File {
     let briefcase_loader::Stamp { size, modified, changed } = listed.stamp;
-    let stamp = Stamp { size, written: modified, changed, file_id: listed.id.unwrap_or(0) };
+    let mut stamp = Stamp::new(size, modified);
+    (stamp.changed, stamp.file_id) = (changed, listed.id.unwrap_or(0));
     let mut file = File::new(path, stamp);
     file.is_archived = listed.offline;
     file

@@ -69,7 +69,7 @@ pub(crate) fn parse(name: &str, file: &[u8]) -> Outcome {
 pub(crate) fn render(file: &Bytes, page: usize, width: u32) -> Result<PageImage, Problem> {
     let draw = || briefcase_parser::render_page(file, page, width);
     let image = catch_unwind(AssertUnwindSafe(draw)).map_err(|_| crashed())??;
-    Ok(PageImage { width: image.width, height: image.height, rgba: image.rgba.into() })
+    Ok(PageImage::new(image.width, image.height, image.rgba))
 }
 
 pub(super) fn crashed() -> Problem {

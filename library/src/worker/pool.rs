@@ -92,7 +92,7 @@ impl Worker {
             postcard::from_bytes(size).map_err(|_| crashed())?;
         let (width, height) = size?;
         let is_whole = pixels.len() as u128 == u128::from(width) * u128::from(height) * 4;
-        is_whole.then(|| PageImage { width, height, rgba: pixels[..].into() }).ok_or_else(crashed)
+        is_whole.then(|| PageImage::new(width, height, &pixels[..])).ok_or_else(crashed)
     }
 
     fn serve(mut self, tasks: &Lanes<Task>, rung: &Receiver<()>) {

@@ -12,11 +12,19 @@ use crate::{Cell, Column, NamedQuery, Table, Width};
 
 /// A document or a folder that could not be searched in full.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Unsearched {
+#[non_exhaustive]
+pub struct Gap {
     /// Which.
     pub path: DocPath,
     /// Why, in a lawyer's words.
     pub reason: String,
+}
+
+impl Gap {
+    /// A gap at `path`.
+    pub fn new(path: impl Into<DocPath>, reason: impl Into<String>) -> Self {
+        Self { path: path.into(), reason: reason.into() }
+    }
 }
 
 /// A finished review table.
@@ -31,20 +39,20 @@ pub struct Review {
 
 /// Runs each query over `items`, which are sorted by path, and quotes the clauses that it hits.
 ///
-/// Every item has a row, hit or not. So does each of `unsearched` that is not an item, such as a
+/// Every item has a row, hit or not. So does each of `gaps` that is not an item, such as a
 /// folder that could not be listed. An item with no document, or with a warning, is reported as
-/// not searched in full even if `unsearched` leaves it out.
+/// not searched in full even if `gaps` leaves it out.
 pub fn review_table<I: Item>(
     title: &str,
     queries: &[NamedQuery],
     items: &[I],
-    unsearched: &[Unsearched],
+    gaps: &[Gap],
     stop: Stop<'_>,
 ) -> Result<Review, Stopped> {
     let found = queries.iter().map(|named| search(&named.query, items, None, stop));
     let found = found.collect::<Result<Vec<_>, _>>()?;
     let mut reasons = BTreeMap::<_, Vec<_>>::new();
-    for Unsearched { path, reason } in unsearched {
+    for Gap { path, reason } in gaps {
         reasons.entry(path).or_default().push(reason.as_str());
     }
 

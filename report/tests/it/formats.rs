@@ -94,7 +94,7 @@ fn an_empty_table_is_written_and_an_oversized_one_refused() {
     for format in ["csv", "HTML", "xlsx"] {
         assert!(table.to_bytes(format.parse().unwrap()).is_ok());
     }
-    assert_eq!("pdf".parse::<Format>(), Err(ReportError::UnknownFormat("pdf".into())));
+    assert_eq!(hostile().to_bytes(Format::Docx), Err(ReportError::NotForTables(Format::Docx)));
     table.push(vec![Cell::Empty; 16_385]);
     assert_eq!(table.to_bytes(Format::Xlsx), Err(ReportError::TooLarge));
 }

@@ -7,9 +7,10 @@ mod topics;
 
 use briefcase_document::{Cell, ClauseKind, Document, Draft, Format, Layout, Role, Style};
 use briefcase_report::NamedQuery;
+use briefcase_search::Query;
 
 fn named(name: &str, source: &str) -> NamedQuery {
-    NamedQuery { name: name.into(), query: source.parse().expect("the test's query is valid") }
+    NamedQuery::new(name, Query::parse(source).expect("the test's query is valid"))
 }
 
 /// A paragraph a line. `7`, `7.2` and `(a)` start clauses, `Schedule` a schedule, `#` a heading,

@@ -1,7 +1,7 @@
 //! What a review table quotes, and what it admits to not having searched.
 
 use briefcase_document::{Draft, Format, Style, WarningKind};
-use briefcase_report::{Cell, Unsearched, review_table};
+use briefcase_report::{Cell, Gap, review_table};
 use briefcase_search::{Indexed, NEVER};
 
 use crate::{contract, named};
@@ -75,7 +75,7 @@ fn every_document_has_a_row_that_says_how_it_was_searched() {
         Indexed::new("d.docx", None),
     ];
     let unsearched = [("Tax", "access is denied"), ("c lien.docx", "it needs a password")]
-        .map(|(path, reason)| Unsearched { path: path.into(), reason: reason.into() });
+        .map(|(path, reason)| Gap::new(path, reason));
     let queries = [named("Liens", "lien"), named("Charges", "charge")];
     let review = review_table("Review", &queries, &items, &unsearched, NEVER).unwrap();
 

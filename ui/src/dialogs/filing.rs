@@ -101,7 +101,7 @@ impl Filing {
                 }
                 Stage::Previewed(_) => {
                     if Button::primary("Copy").show(ui).clicked() {
-                        let progress = Progress { done: 0, total: self.paths.len() };
+                        let progress = Progress::new(0, self.paths.len());
                         self.stage = Stage::Copying(cx.out.run(self.errand(false)), progress);
                     }
                 }
@@ -179,7 +179,7 @@ impl Filing {
                 ("Choose a folder to see what will be copied.".to_owned(), colors.faint_ink)
             }
             Stage::Looking(_) => ("Looking at what is there…".to_owned(), colors.faint_ink),
-            Stage::Copying(_, Progress { done, total }) => {
+            Stage::Copying(_, Progress { done, total, .. }) => {
                 widgets::progress_bar(ui, ui.available_width(), *done, *total);
                 (
                     format!("Copied {} of {}", text::number(*done), text::number(*total)),

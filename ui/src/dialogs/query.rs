@@ -59,7 +59,7 @@ impl QueryEditor {
             if Button::primary("Save").enabled(query.is_some()).show(ui).clicked()
                 && let Some(query) = query
             {
-                let named = NamedQuery { name: name.to_owned(), query: query.clone() };
+                let named = NamedQuery::new(name, query.clone());
                 cx.out.act(Action::SaveQuery(self.saved_as.clone(), named));
                 return false;
             }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use briefcase_deal::{Answer, Export, Question};
 use briefcase_document::DocPath;
-use briefcase_terms::{Annotations, Finding, Review};
+use briefcase_terms::{Annotations, Finding, Review, Rule};
 use egui::text::LayoutJob;
 use egui::{Align, Color32, FontId, Key, Layout, Role, TextFormat, Ui, vec2};
 
@@ -78,8 +78,11 @@ impl Checks {
             let button = widgets::from_right(ui, |ui| {
                 Button::icon(Icon::Download, "Export the findings").show(ui)
             });
-            let findings =
-                || Export::Findings { path, dismissed: self.dismissed.iter().cloned().collect() };
+            let findings = || Export::Findings {
+                path,
+                rules: Rule::ALL.to_vec(),
+                dismissed: self.dismissed.iter().cloned().collect(),
+            };
             export::menu(&button, findings, cx);
         });
     }

@@ -79,7 +79,7 @@ fn a_file_that_cannot_be_read_says_why() {
 fn offline_what_has_loaded_is_still_read_and_searched() {
     let mut window = Window::reading(LOAN);
     window.shell().pace = 0;
-    window.shell().deal.deal().found(File::new("Late.docx", Stamp { size: 9, ..Stamp::default() }));
+    window.shell().deal.deal().found(File::new("Late.docx", Stamp::new(9, 0)));
     window.shell().deal.deal().set_link(Link::Offline);
     window.shell().deal.deal().work_offline();
     window.settle();

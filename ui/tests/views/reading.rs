@@ -80,7 +80,7 @@ fn a_pdf_is_drawn_by_the_deal_with_its_terms_on_the_page() {
     let files = [("Loan.pdf", briefcase_sample::pdf(LOAN))];
     let mut window = Window::start(Default::default()).open(files);
     window.click(Role::TreeItem, "Loan.pdf");
-    let image = PageImage { width: 10, height: 14, rgba: vec![255; 560].into() };
+    let image = PageImage::new(10, 14, vec![255; 560]);
     let errand = window.reply(Reply::Answer(Answer::Page(image)));
     assert!(matches!(errand, Errand::RenderPage { page: 0, .. }));
     let page = window.find(Role::Image, "Page 1").rect();

@@ -99,9 +99,8 @@ fn a_query_is_saved_renamed_and_deleted() {
 
 #[test]
 fn filing_shows_a_preview_and_then_its_progress() {
-    let filed = |outcome| {
-        Reply::Answer(Answer::Filed(vec![Filed { path: "Loan.docx".into(), size: 2_000, outcome }]))
-    };
+    let filed =
+        |outcome| Reply::Answer(Answer::Filed(vec![Filed::new("Loan.docx", 2_000, outcome)]));
     let errand = |is_preview| Errand::File {
         paths: vec!["Loan.docx".into()],
         destination: "/closing".into(),
@@ -115,7 +114,7 @@ fn filing_shows_a_preview_and_then_its_progress() {
     window.find(Role::Label, "1 document to copy.");
 
     window.click(Role::Button, "Copy");
-    assert_eq!(window.reply(Reply::Progress(Progress { done: 0, total: 1 })), errand(false));
+    assert_eq!(window.reply(Reply::Progress(Progress::new(0, 1))), errand(false));
     window.key(Key::Escape);
     window.find(Role::ProgressIndicator, "0 of 1");
     window.reply(filed(FiledAs::Different));

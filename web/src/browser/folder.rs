@@ -115,7 +115,7 @@ impl Listing {
             let (size, written) = (contents.size() as u64, (written * 1e6) as i64);
             self.with(|folder| {
                 folder.files.insert(path.clone(), contents);
-                folder.session.found(File::new(path, Stamp { size, written, ..Stamp::default() }));
+                folder.session.found(File::new(path, Stamp::new(size, written)));
             });
         }
     }
