@@ -91,8 +91,8 @@ fn a_long_cell_goes_on_below() {
 #[test]
 fn an_empty_table_is_written_and_an_oversized_one_refused() {
     let mut table = Table::new("", []);
-    for format in ["csv", "HTML", "xlsx"] {
-        assert!(table.to_bytes(format.parse().unwrap()).is_ok());
+    for &format in Format::TABLES {
+        assert!(table.to_bytes(format).is_ok());
     }
     assert_eq!(hostile().to_bytes(Format::Docx), Err(ReportError::NotForTables(Format::Docx)));
     table.push(vec![Cell::Empty; 16_385]);
