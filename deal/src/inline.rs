@@ -113,6 +113,7 @@ impl Inline {
                     load.into_iter().for_each(|load| self.queue.push_front(load));
                 }
                 Job::Abandon(ticket) => drop(self.dequeue(ticket)),
+                Job::Reopen { ticket, file } => self.deal.reopened(ticket, &file.path),
                 Job::Annotate(task) => self.deal.annotated(task.run()),
                 Job::Answer(inquiry) => self.events.push(inquiry.run()),
                 Job::Forget(_) | Job::Move { .. } => {}

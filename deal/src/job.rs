@@ -24,6 +24,15 @@ pub enum Job {
         /// Whether someone is waiting for it.
         is_urgent: bool,
     },
+    /// Open the file without reading it, to see that the user still may. Then call
+    /// [`Deal::reopened`](crate::Deal::reopened), or give the refusal to
+    /// [`Deal::loaded`](crate::Deal::loaded).
+    Reopen {
+        /// Names this attempt.
+        ticket: Ticket,
+        /// The file.
+        file: File,
+    },
     /// Someone is now waiting for this reading.
     Hurry(Ticket),
     /// This reading is no longer wanted.
@@ -34,7 +43,7 @@ pub enum Job {
     Answer(Inquiry),
     /// Erase what is cached for this path.
     Forget(DocPath),
-    /// What is cached for a path now belongs to another file.
+    /// What is cached for a path now belongs to this file, which may have the same path.
     Move {
         /// The old path.
         from: DocPath,

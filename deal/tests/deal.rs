@@ -5,7 +5,8 @@
 use std::sync::Arc;
 
 use briefcase_deal::{
-    Answer, Deal, Event, Export, File, Inline, Intent, Job, Outcome, Question, Reply, Stamp, Status,
+    Answer, Deal, Event, Export, File, Inline, Intent, Job, Outcome, Problem, Question, Reply,
+    Stamp, Status,
 };
 use briefcase_report::Format;
 use briefcase_terms::Rule;
@@ -96,4 +97,20 @@ fn text_that_is_known_to_have_changed_counts_as_unsearched_until_it_is_read() {
     let Job::Load { ticket, .. } = deal.take_jobs()[0] else { panic!() };
     deal.loaded(ticket, &"a.txt".into(), Outcome::read("a.txt", b"new"));
     assert_eq!(deal.snapshot().unsearched().total(), 0);
+}
+
+#[test]
+fn problems_stored_by_the_first_release_are_read() {
+    use Status::*;
+
+    let stored = |bytes: Vec<u8>| {
+        let mut sections: [_; Outcome::SECTIONS] = Default::default();
+        sections[0] = bytes.into();
+        Outcome::from_sections(sections)
+    };
+    for (code, status) in (2..).zip([Locked, NoText, Unsupported, TooLarge, Offline, Failed]) {
+        let outcome = stored(vec![1, code, 3, b'w', b'h', b'y', 0]).unwrap();
+        assert_eq!(outcome.document().err(), Some(&Problem::lasting(status, "why")));
+    }
+    assert!(stored(vec![2, 2, 3, b'w', b'h', b'y', 0]).is_none());
 }

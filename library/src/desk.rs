@@ -70,16 +70,22 @@ impl DeskInbox {
 
     fn run(&self, answering: &rayon::ThreadPool, counting: &rayon::ThreadPool, outbox: &Outbox) {
         let mut desk = Desk::new();
-        let mut is_open = true;
+        let (mut is_open, mut was_asked) = (true, false);
         while is_open && let Ok(first) = self.receiver.recv() {
             self.is_superseded.store(false, SeqCst);
             desk.show(outbox.snapshot.load_full());
             for message in std::iter::once(first).chain(self.receiver.try_iter()) {
                 match message {
-                    Message::Intent(intent) => desk.apply(intent),
+                    Message::Intent(intent) => {
+                        was_asked = true;
+                        desk.apply(intent);
+                    }
                     Message::NewSnapshot => desk.show(outbox.snapshot.load_full()),
                     Message::Close => is_open = false,
                 }
+            }
+            if !was_asked {
+                continue;
             }
             // Only a new intent stops the first screen, or loading would starve it. Work stops
             // only while a message waits, so the loop always comes round to finish it.

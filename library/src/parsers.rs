@@ -76,9 +76,9 @@ impl Parsers {
         self.workers.iter().for_each(|workers| workers.queue().hurry());
     }
 
-    /// Whether no work is waiting for the pool.
+    /// Whether no work is waiting for the pool or a worker.
     pub(crate) fn is_free(&self) -> bool {
-        self.tasks.is_empty()
+        self.tasks.is_empty() && self.workers.iter().all(|workers| workers.queue().is_empty())
     }
 
     /// Drops the work that has not started.

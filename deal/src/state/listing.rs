@@ -92,9 +92,17 @@ impl Deal {
             || (old.stamp().size, old.stamp().written) != (to.stamp.size, to.stamp.written)
             // A file's name has a say in how it is read, and in whether it is fetched at all.
             || !from.extension().eq_ignore_ascii_case(path.extension());
+        // A rename sets the change time, and so hides a change to the file's rights. The cache
+        // keeps the old time until they are checked, so an interruption costs only a reading.
+        let must_reopen =
+            old.stamp().changed != to.stamp.changed && old.document().is_some() && !to.is_archived;
+        let mut cached = to.clone();
+        if must_reopen {
+            cached.stamp.changed = old.stamp().changed;
+        }
         self.jobs.push(match must_read {
             true => Job::Forget(from.clone()),
-            false => Job::Move { from: from.clone(), to: to.clone() },
+            false => Job::Move { from: from.clone(), to: cached },
         });
         self.insert(Entry { is_cached: old.is_cached, ..Entry::new(to) });
         if let Some(outcome) = old.outcome.clone() {
@@ -105,6 +113,9 @@ impl Deal {
             self.read(&path, false);
         } else if self.phase == Phase::Listing {
             self.announce(&path);
+        }
+        if must_reopen && !must_read {
+            self.reopen(&path);
         }
         self.advance();
     }

@@ -22,6 +22,21 @@ impl Deal {
         is_lasting
     }
 
+    /// A [`Job::Reopen`] has met no refusal.
+    pub fn reopened(&mut self, ticket: Ticket, path: &DocPath) {
+        if self.reading.get(path) != Some(&ticket) {
+            return;
+        }
+        self.reading.remove(path);
+        let Some(entry) = self.entries.get(path) else { return };
+        self.jobs.push(Job::Move { from: path.clone(), to: entry.file.clone() });
+        if entry.is_stranded {
+            self.edit(path, |entry| entry.is_stranded = false);
+            self.announce(path);
+        }
+        self.advance();
+    }
+
     /// Reads again the files whose problem may have passed.
     pub fn retry(&mut self) {
         let may_have_passed = |entry: &Entry| {
@@ -78,10 +93,21 @@ impl Deal {
             return self.settle(path, problem.into());
         }
         self.edit(path, |entry| entry.is_confirmed = entry.document().is_none());
+        let ticket = self.issue_ticket(path);
+        self.jobs.push(Job::Load { ticket, file, is_urgent });
+    }
+
+    pub(super) fn reopen(&mut self, path: &DocPath) {
+        let Some(file) = self.entries.get(path).map(|entry| entry.file.clone()) else { return };
+        let ticket = self.issue_ticket(path);
+        self.jobs.push(Job::Reopen { ticket, file });
+    }
+
+    fn issue_ticket(&mut self, path: &DocPath) -> Ticket {
         self.tickets += 1;
         let ticket = Ticket(self.tickets);
         self.reading.insert(path.clone(), ticket);
-        self.jobs.push(Job::Load { ticket, file, is_urgent });
+        ticket
     }
 
     pub(super) fn abandon(&mut self, path: &DocPath) {

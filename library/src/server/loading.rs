@@ -9,7 +9,7 @@ use bytes::Bytes;
 
 use super::{Alarm, FIRST_RETRY, LINK_EVERY, Message, Server, Subject};
 use crate::failure::{failure, is_refusal, problem};
-use crate::fetch::fetch;
+use crate::fetch::{fetch, whole};
 use crate::keeper::Order;
 use crate::lanes::Urgency;
 
@@ -17,6 +17,8 @@ use crate::lanes::Urgency;
 pub(super) struct Reading {
     file: File,
     urgency: Urgency,
+    /// False if the file is only opened.
+    wants_bytes: bool,
     /// None while it waits for the link to return.
     request: Option<briefcase_loader::Ticket>,
     /// Since when it has been out of reach although the folder answers.
@@ -40,7 +42,33 @@ impl Server<'_> {
             }),
         };
         let request = Some(fetch(&self.loader, &file, is_urgent, fetched));
-        self.readings.insert(ticket, Reading { file, urgency, request, unreachable_since: None });
+        let reading =
+            Reading { file, urgency, wants_bytes: true, request, unreachable_since: None };
+        self.readings.insert(ticket, reading);
+    }
+
+    pub(super) fn reopen(&mut self, ticket: Ticket, file: File) {
+        let sender = self.sender.clone();
+        let opened = move |stamp: Result<_, Error>| {
+            let refused = |error| Message::NotFetched(ticket, error);
+            let _ = sender.send(stamp.map_or_else(refused, |_| Message::Reopened(ticket)));
+        };
+        let request = Some(self.loader.read_with(whole(&file, false), |it| it.stamp(), opened));
+        let (urgency, unreachable_since) = Default::default();
+        let reading = Reading { file, urgency, wants_bytes: false, request, unreachable_since };
+        self.readings.insert(ticket, reading);
+    }
+
+    pub(super) fn reopened(&mut self, ticket: Ticket) {
+        if let Some(reading) = self.readings.remove(&ticket) {
+            self.deal.reopened(ticket, &reading.file.path);
+        }
+    }
+
+    /// Whether nobody is waiting for this reading, and others will follow it.
+    pub(super) fn is_routine(&self, ticket: Ticket) -> bool {
+        self.readings.len() > 1
+            && self.readings.get(&ticket).is_some_and(|reading| !reading.urgency.is_urgent())
     }
 
     pub(super) fn hurry(&mut self, ticket: Ticket) {
@@ -61,7 +89,7 @@ impl Server<'_> {
         let Some(Reading { file, .. }) = self.readings.remove(&ticket) else { return };
         let is_lasting = self.deal.loaded(ticket, &file.path, outcome.clone());
         // The old entry is forgotten, if it must be, before the new one is stored.
-        self.follow_up();
+        self.start_jobs();
         if is_lasting {
             self.keep(Order::Store { file, outcome, original });
         } else if self.options.watch {
@@ -77,7 +105,13 @@ impl Server<'_> {
             return self.fall_back(error);
         }
         if is_alone || is_refusal(error) {
-            return self.deal.fail(failure(error));
+            let mut failure = failure(error);
+            if is_alone && !is_refusal(error) {
+                // Two drafts often have one name, so the folder is given too.
+                let file = &self.outbox.snapshot.load().location;
+                failure.message = format!("cannot read {file} ({})", error.reason());
+            }
+            return self.deal.fail(failure);
         }
         if error.kind() == ErrorKind::Unreachable {
             reading.request = None;
@@ -95,7 +129,10 @@ impl Server<'_> {
         {
             watcher.check(reading.file.path.as_str());
         }
-        self.parsed(ticket, problem(error).into(), Bytes::new());
+        match reading.wants_bytes || error.kind() == ErrorKind::Denied {
+            true => self.parsed(ticket, problem(error).into(), Bytes::new()),
+            false => self.reopened(ticket),
+        }
     }
 
     /// Submits again the reads that found the link down, in their first order.
@@ -103,8 +140,11 @@ impl Server<'_> {
         let mut parked: Vec<_> =
             self.readings.extract_if(|_, reading| reading.request.is_none()).collect();
         parked.sort_by_key(|(ticket, _)| *ticket);
-        for (ticket, Reading { file, urgency, unreachable_since, .. }) in parked {
-            self.load(ticket, file, urgency.is_urgent());
+        for (ticket, Reading { file, urgency, wants_bytes, unreachable_since, .. }) in parked {
+            match wants_bytes {
+                true => self.load(ticket, file, urgency.is_urgent()),
+                false => self.reopen(ticket, file),
+            }
             self.readings.entry(ticket).and_modify(|new| new.unreachable_since = unreachable_since);
         }
     }

@@ -27,6 +27,9 @@ use crate::parsers::Parsers;
 
 /// While work pours in, snapshots are about a frame apart.
 const PUBLISH_EVERY: Duration = Duration::from_millis(15);
+/// A snapshot costs a pointer copy for each document. Routine progress waits this long for each,
+/// so that the copying takes the same small share of a load of any size.
+const PUBLISH_PER_DOCUMENT: Duration = Duration::from_micros(15);
 /// How often a load that waits on the link stops to resolve terms across documents.
 const LINK_EVERY: Duration = Duration::from_secs(1);
 /// Passing problems are retried after this long, and then ever less often.
@@ -39,6 +42,7 @@ pub(crate) enum Message {
     Link(LinkState),
     /// The file's bytes come along if the cache should keep them.
     Parsed(Ticket, Outcome, Bytes),
+    Reopened(Ticket),
     NotFetched(Ticket, briefcase_loader::Error),
     Annotated(Annotations),
     Close,
@@ -90,6 +94,8 @@ struct Server<'a> {
     parsers: Parsers,
     errands: Errands,
     readings: AHashMap<Ticket, Reading>,
+    /// The annotations that have been started and have not come back.
+    annotating: usize,
     alarms: AHashMap<Alarm, Instant>,
     retry_after: Duration,
     published: Instant,
@@ -115,16 +121,27 @@ impl Server<'_> {
     }
 
     fn handle(&mut self, message: Message) {
+        let is_routine = match &message {
+            Message::Parsed(ticket, ..) | Message::Reopened(ticket) => self.is_routine(*ticket),
+            Message::Annotated(_) => self.annotating > 1,
+            _ => false,
+        };
         match message {
             Message::Intent(intent) => self.intend(intent),
             Message::Watched(event) => self.watched(event),
             Message::Link(state) => self.link_changed(state),
             Message::Parsed(ticket, outcome, original) => self.parsed(ticket, outcome, original),
+            Message::Reopened(ticket) => self.reopened(ticket),
             Message::NotFetched(ticket, error) => self.not_fetched(ticket, &error),
-            Message::Annotated(annotations) => self.deal.annotated(annotations),
+            Message::Annotated(annotations) => {
+                self.annotating -= 1;
+                self.deal.annotated(annotations);
+            }
             Message::Close => {}
         }
-        self.follow_up();
+        self.start_jobs();
+        let documents = if is_routine { self.outbox.snapshot.load().entries.len() } else { 0 };
+        self.publish_after(PUBLISH_PER_DOCUMENT * u32::try_from(documents).unwrap_or(u32::MAX));
     }
 
     fn intend(&mut self, intent: Intent) {
@@ -144,18 +161,30 @@ impl Server<'_> {
 
     /// Starts the jobs that the deal has come up with, and sees that the client hears.
     fn follow_up(&mut self) {
+        self.start_jobs();
+        self.publish_after(Duration::ZERO);
+    }
+
+    fn start_jobs(&mut self) {
         for job in self.deal.take_jobs() {
             self.start(job);
         }
-        self.alarms.entry(Alarm::Publish).or_insert(self.published + PUBLISH_EVERY);
+    }
+
+    /// Sees that the next snapshot follows the last within `pause`, or a frame if that is longer.
+    fn publish_after(&mut self, pause: Duration) {
+        let time = self.published + pause.max(PUBLISH_EVERY);
+        self.alarms.entry(Alarm::Publish).and_modify(|set| *set = time.min(*set)).or_insert(time);
     }
 
     fn start(&mut self, job: Job) {
         match job {
             Job::Load { ticket, file, is_urgent } => self.load(ticket, file, is_urgent),
+            Job::Reopen { ticket, file } => self.reopen(ticket, file),
             Job::Hurry(ticket) => self.hurry(ticket),
             Job::Abandon(ticket) => self.abandon(ticket),
             Job::Annotate(task) => {
+                self.annotating += 1;
                 let sender = self.sender.clone();
                 let annotate = move || drop(sender.send(Message::Annotated(task.run())));
                 self.parsers.spawn(Urgency::default(), annotate);

@@ -53,6 +53,7 @@ pub(crate) fn run(mut deal: Deal, source: Source, options: &Options, wiring: Wir
         keeper,
         parsers,
         readings: Default::default(),
+        annotating: 0,
         alarms: Default::default(),
         retry_after: FIRST_RETRY,
         published: Instant::now(),

@@ -34,10 +34,12 @@ fn is_on_disk(directory: &Path, text: &str) -> bool {
 fn only_changed_files_are_read_again() {
     let cache = tempfile::tempdir().unwrap();
     let share = cached_share(cache.path());
+    let before = share.counts().bytes_read;
     share.write("A/Note.txt", "altered lien");
     share.rename("Deed.txt", "A/Trust deed.txt");
     let mut client = Client::load(&share, cached_in(cache.path()));
-    assert_eq!(share.take_reads(), ["A/Note.txt"]);
+    assert_eq!(share.counts().bytes_read - before, "altered lien".len() as u64);
+    share.take_reads();
     assert_eq!(client.search("lien"), ["first lien", "altered lien", "third lien"]);
     assert!(client.entry("A/Loan.txt").is_cached() && client.entry("A/Loan.txt").is_confirmed());
     client.close();
@@ -100,6 +102,21 @@ fn what_was_deleted_or_may_no_longer_be_read_leaves_the_disk() {
     share.remove("Deed.txt");
     share.set_denied("A", true);
     Client::load(&share, cached_in(cache.path())).close();
+    assert!(!is_on_disk(cache.path(), " lien"));
+}
+
+#[test]
+fn a_rename_does_not_hide_a_withdrawn_right() {
+    let cache = tempfile::tempdir().unwrap();
+    let share = cached_share(cache.path());
+    share.rename("Deed.txt", "Sealed.txt");
+    share.set_denied("Sealed.txt", true);
+    share.rename("A", "B");
+    share.set_denied("B", true);
+    let mut client = Client::load(&share, cached_in(cache.path()));
+    assert_eq!(client.entry("Sealed.txt").reason(), Some("permission denied"));
+    assert_eq!(client.search("lien"), [""; 0]);
+    client.close();
     assert!(!is_on_disk(cache.path(), " lien"));
 }
 
