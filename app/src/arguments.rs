@@ -5,6 +5,7 @@ use std::num::NonZero;
 use briefcase_report::Format;
 use briefcase_terms::Rule;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::error::{ContextKind, ErrorKind};
 use clap::{Args, Parser, Subcommand};
 
 const PLACES: &str = "\
@@ -14,6 +15,25 @@ BRIEFCASE_SMB_PASSWORD, the system's keychain or a prompt.
 
 Exit status: 0 done; 1 search found nothing, or check or compare found
 something; 2 the job could not be done.";
+
+const QUERIES: &str = r#"Queries:
+  change of control      That phrase; its last word may be unfinished
+  "lien"                 Exactly those words
+  indemn!  wom?n         Any ending; any one letter
+  a AND b  a OR b        Documents with both; with either. Also NOT and ( )
+  a w/5 b  a pre/5 b     At most five words apart; and in that order
+  a /s b   a /p b        In one sentence; in one paragraph
+  path:tax  type:pdf     Only those documents
+  def:"Business Day"     Where that term is defined
+
+Examples:
+  briefcase search Acme "assign! /s consent"
+  briefcase search Acme --topics --output Review.xlsx"#;
+
+const REQUESTS: &str = r#"Requests, one a line:
+  {"open": "1 Corporate/SPA.docx"}            Read this document ahead of all others
+  {"search": "lien", "id": 1, "limit": 20}    Start a live query, or replace the one with this id
+  {"cancel": 1}                               End a live query"#;
 
 /// Opens a deal folder and keeps every document searchable.
 #[derive(Parser)]
@@ -26,6 +46,30 @@ pub struct Arguments {
     pub command: Option<Command>,
     #[command(flatten)]
     pub common: Common,
+}
+
+/// The arguments if no folder could stand first.
+#[derive(Parser)]
+#[command(name = "briefcase")]
+struct CommandOnly {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    common: Common,
+}
+
+impl Arguments {
+    /// The process's arguments. If they are wrong or ask for help, says so and exits.
+    pub fn read() -> Self {
+        Self::try_parse().unwrap_or_else(|error| {
+            // A misspelt command is taken for a folder, and what follows it gets the blame.
+            let misspelling = CommandOnly::try_parse().err().filter(|other| {
+                error.kind() == ErrorKind::UnknownArgument
+                    && other.get(ContextKind::SuggestedSubcommand).is_some()
+            });
+            misspelling.unwrap_or(error).exit()
+        })
+    }
 }
 
 /// What every command takes.
@@ -53,6 +97,7 @@ pub enum Command {
         folder: String,
     },
     /// Print the paragraphs that match a query, or make a review table
+    #[command(after_help = QUERIES)]
     Search(Search),
     /// List the saved queries
     Queries,
@@ -87,13 +132,14 @@ pub enum Command {
         /// The later draft
         new: String,
         /// Write a redline in this format [default: from the output's extension]
-        #[arg(long, value_parser = format(Format::REDLINES))]
+        #[arg(long, ignore_case = true, value_parser = format(Format::REDLINES))]
         format: Option<Format>,
         /// Write the redline to this file, on a disk or a share
         #[arg(long, short, value_name = "FILE")]
         output: Option<String>,
     },
     /// Keep a folder open: read requests on stdin and write events on stdout, as JSON Lines
+    #[command(after_help = REQUESTS)]
     Serve {
         /// The deal folder
         folder: String,
@@ -132,19 +178,19 @@ pub struct Search {
     #[arg(value_name = "QUERY", required_unless_present_any = ["saved", "topics"])]
     pub queries: Vec<String>,
     /// Print at most this many hits
-    #[arg(long, value_name = "N", conflicts_with_all = ["format", "output"])]
-    pub limit: Option<NonZero<usize>>,
+    #[arg(long, value_name = "N", value_parser = count, conflicts_with_all = ["format", "output"])]
+    pub limit: Option<usize>,
     /// Say how the query was read
     #[arg(long)]
     pub explain: bool,
     /// Run the saved query of this name; may be repeated
     #[arg(long, value_name = "NAME")]
     pub saved: Vec<String>,
-    /// Run every saved query
+    /// Make a review table of every saved query
     #[arg(long)]
     pub topics: bool,
     /// Save the query under this name
-    #[arg(long, value_name = "NAME", conflicts_with_all = ["saved", "topics"])]
+    #[arg(long, value_name = "NAME", value_parser = name, conflicts_with_all = ["saved", "topics"])]
     pub save: Option<String>,
     #[command(flatten)]
     pub report: Report,
@@ -154,7 +200,7 @@ pub struct Search {
 #[derive(Args)]
 pub struct Report {
     /// Write a table in this format [default: from the output's extension]
-    #[arg(long, value_parser = format(Format::TABLES))]
+    #[arg(long, ignore_case = true, value_parser = format(Format::TABLES))]
     pub format: Option<Format>,
     /// Write the table to this file, on a disk or a share
     #[arg(long, short, value_name = "FILE")]
@@ -179,6 +225,14 @@ pub enum CacheCommand {
 fn format(allowed: &'static [Format]) -> impl TypedValueParser<Value = Format> {
     PossibleValuesParser::new(allowed.iter().map(|format| format.extension()))
         .try_map(|name| Format::from_extension(&name).ok_or("no such format"))
+}
+
+fn count(text: &str) -> Result<usize, &'static str> {
+    text.parse().map(NonZero::get).map_err(|_| "give a whole number above 0")
+}
+
+fn name(text: &str) -> Result<String, &'static str> {
+    Some(text.trim().to_owned()).filter(|name| !name.is_empty()).ok_or("a name cannot be blank")
 }
 
 fn rule() -> impl TypedValueParser<Value = Rule> {

@@ -95,6 +95,7 @@ pub enum Line<'a> {
     },
     Results {
         id: RequestId,
+        query: &'a str,
         hits: Vec<Hit<'a>>,
         unsearched: usize,
         unconfirmed: usize,
@@ -140,8 +141,8 @@ pub enum Line<'a> {
         term: &'a str,
         clauses: Vec<&'a str>,
     },
-    Saved {
-        path: &'a str,
+    Written {
+        file: String,
     },
     File {
         path: &'a str,

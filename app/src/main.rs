@@ -12,8 +12,6 @@ mod window;
 
 use std::process::ExitCode;
 
-use clap::Parser;
-
 use crate::arguments::Arguments;
 use crate::output::{Exit, Stop};
 
@@ -27,7 +25,7 @@ fn main() -> ExitCode {
     if std::env::args_os().nth(1).is_some_and(|first| first == options::WORKER_FLAG) {
         briefcase_library::run_worker();
     }
-    match commands::run(Arguments::parse()) {
+    match commands::run(Arguments::read()) {
         Ok(Exit::Done) => ExitCode::SUCCESS,
         Ok(Exit::Notable) => ExitCode::from(1),
         Err(Stop(failure)) => {

@@ -2,9 +2,8 @@
 
 use std::io::IsTerminal;
 
-use briefcase_cache::Cache;
 use briefcase_deal::Failure;
-use briefcase_library::{Options, PASSWORD_VARIABLE, Settings, WorkerCommand};
+use briefcase_library::{Options, PASSWORD_VARIABLE, WorkerCommand};
 use briefcase_loader::{Location, Password};
 
 use crate::output::{Result, Stop, safe};
@@ -14,12 +13,10 @@ pub const WORKER_FLAG: &str = "--worker";
 
 /// The options that the machine's policy, the environment and `--no-cache` call for.
 pub fn library(no_cache: bool) -> std::result::Result<Options, Failure> {
-    let mut options = Options::default();
-    options.settings = Settings::load()?;
-    options.cache = Cache::default_directory().filter(|_| !no_cache);
+    let mut options = Options::load()?;
+    options.cache = options.cache.filter(|_| !no_cache);
     options.worker =
         std::env::current_exe().ok().map(|program| WorkerCommand::new(program, &[WORKER_FLAG]));
-    options.password = std::env::var(PASSWORD_VARIABLE).ok().map(Password::from);
     Ok(options)
 }
 

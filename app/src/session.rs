@@ -70,7 +70,10 @@ impl Session {
             .entries
             .first()
             .ok_or_else(|| Failure::new("there is no document", ""))?;
-        entry.readable()?;
+        entry.readable().map_err(|failure| {
+            let (file, cause) = (&self.snapshot.location, entry.reason().unwrap_or_default());
+            Failure::new(format!("cannot read {file} ({cause})"), failure.hint)
+        })?;
         Ok(entry)
     }
 

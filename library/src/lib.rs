@@ -18,28 +18,35 @@
 //! ```
 
 mod config;
+mod config_file;
 mod desk;
 mod doctor;
 mod errands;
 mod failure;
 mod fetch;
 mod keeper;
+mod kinds;
 mod lanes;
 mod library;
 mod options;
 mod outbox;
 mod parsers;
 mod places;
+mod report_file;
 mod server;
 mod settings;
+mod transfer;
 mod worker;
 
 pub use config::{config_directory, load_queries, queries_path, save_query, store_queries};
+pub use config_file::ConfigFile;
 pub use doctor::{Diagnosis, diagnose};
-pub use errands::{INDEX_NAME, save, write_index};
 pub use failure::failure;
+pub use kinds::is_document;
 pub use library::Library;
 pub use options::{Options, PASSWORD_VARIABLE, Source};
-pub use places::{Forgotten, cache_name, forget};
+pub use places::{Forgotten, forget};
+pub use report_file::ReportFile;
 pub use settings::Settings;
+pub use transfer::Transfer;
 pub use worker::{WorkerCommand, run_worker};

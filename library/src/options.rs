@@ -4,6 +4,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+use briefcase_cache::Cache;
+use briefcase_deal::Failure;
 use briefcase_loader::{Memory, Password};
 
 use crate::{Settings, WorkerCommand};
@@ -68,6 +70,16 @@ impl Default for Options {
 }
 
 impl Options {
+    /// The settings, cache and password that the machine's policy and the environment call for.
+    pub fn load() -> Result<Self, Failure> {
+        Ok(Self {
+            password: std::env::var(PASSWORD_VARIABLE).ok().map(Password::from),
+            cache: Cache::default_directory(),
+            settings: Settings::load()?,
+            ..Self::default()
+        })
+    }
+
     /// The cache's directory, unless the settings forbid a cache.
     pub(crate) fn allowed_cache(&self) -> Option<&PathBuf> {
         self.cache.as_ref().filter(|_| self.settings.may_cache)

@@ -35,7 +35,7 @@ pub fn forget(cache: &Cache, folder: &Location) -> Result<Forgotten, Failure> {
 
 /// The name under which the cache keeps the folder at `location`. Touches no disk or network, so it
 /// is the same offline.
-pub fn cache_name(location: &Location) -> String {
+pub(crate) fn cache_name(location: &Location) -> String {
     let name = plain(location).to_string();
     if cfg!(windows) || location.as_path().is_none() { name.to_lowercase() } else { name }
 }

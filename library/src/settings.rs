@@ -42,7 +42,7 @@ impl Settings {
     ///
     /// # Errors
     /// A value that is not allowed is an error, so that a mistyped policy is never ignored.
-    pub fn load() -> Result<Self, Failure> {
+    pub(crate) fn load() -> Result<Self, Failure> {
         let policy = policy::read()?;
         Self::from_values(|name| {
             policy(name).or_else(|| std::env::var(format!("BRIEFCASE_{name}")).ok())

@@ -1,9 +1,9 @@
 //! `briefcase copy`.
 
 use briefcase_deal::Failure;
-use briefcase_library::{INDEX_NAME, Options, write_index};
-use briefcase_loader::copy::{self, Finished, Outcome, Plan, Progress, Report};
-use briefcase_loader::{Loader, Location};
+use briefcase_library::{Options, Transfer};
+use briefcase_loader::Location;
+use briefcase_loader::copy::{Finished, Outcome, Progress, Report};
 use indicatif::HumanBytes;
 
 use super::export::announce;
@@ -21,35 +21,23 @@ pub fn run(
     output: &mut Output,
 ) -> Result<Exit> {
     let (from, to) = (Location::parse(from)?, Location::parse(to)?);
-    let split = |file: String| -> Result<_> {
-        let nameless = || Failure::new(format!("{file} is not a file"), "give --index=FILE").into();
-        Location::parse(&file)?.split_file().ok_or_else(nameless)
-    };
-    let index_file = index_file.map(|file| file.map(split).transpose()).transpose()?;
+    let file = index_file.as_ref().and_then(Option::as_ref).map(Location::parse).transpose()?;
+    if let Some(file) = file.as_ref().filter(|file| file.split_file().is_none()) {
+        return Err(Failure::new(format!("{file} is not a file"), "give --index=FILE").into());
+    }
     let (share, other) = if from.as_path().is_none() { (&from, &to) } else { (&to, &from) };
     let other = for_place(options, other);
-    let (destination, report) = signed_in(options, share, |signed| {
-        let open =
-            |place| Loader::open(place, if place == share { signed } else { &other }.for_loader());
-        let source = open(&from)?;
-        if from.as_path().is_none() && to.as_path().is_none() {
-            // Each loader signs in, and a wrong password must be offered only once.
-            source.list_now("")?;
-        }
-        let destination = open(&to)?;
-        let report = transfer(&source, &destination, index_file.is_some(), output)?;
-        Ok((destination, report))
+    let (transfer, report) = signed_in(options, share, |signed| {
+        let end = |place| (place, if place == share { signed } else { &other });
+        let transfer = Transfer::open(end(&from), end(&to))?;
+        let report = follow(&transfer, index_file.is_some(), output)?;
+        Ok((transfer, report))
     })?;
     let amiss = sum_up(&report, output)?;
-    if let Some(file) = index_file {
-        let (folder, name) = match file {
-            None => (destination, INDEX_NAME.to_owned()),
-            Some((folder, name)) => {
-                (Loader::open(&folder, for_place(options, &folder).for_loader())?, name)
-            }
-        };
-        let name = write_index(&folder, &name, &report)?;
-        announce(&folder.location().join(&name).to_string(), output)?;
+    if index_file.is_some() {
+        let options = file.as_ref().map(|file| for_place(options, file));
+        let written = transfer.write_index(&report, file.as_ref().zip(options.as_ref()))?;
+        announce(&written, output)?;
     }
     if report.is_complete() {
         return Ok(Exit::Done);
@@ -58,7 +46,7 @@ pub fn run(
     Err(Failure::new(message, "nothing was overwritten; deal with them and run it again").into())
 }
 
-fn transfer(from: &Loader, to: &Loader, with_hashes: bool, output: &mut Output) -> Result<Report> {
+fn follow(transfer: &Transfer, with_hashes: bool, output: &mut Output) -> Result<Report> {
     let bar = progress_bar();
     let progress = |progress: Progress<'_>| {
         bar.set_length(progress.files as u64);
@@ -73,10 +61,7 @@ fn transfer(from: &Loader, to: &Loader, with_hashes: bool, output: &mut Output) 
             let _ = output.event(&line(file)).and_then(|()| output.flush());
         }
     };
-    let report = match with_hashes {
-        true => Plan::folder(from, to).map(|plan| plan.with_sha256().run(progress)),
-        false => copy::folder(from, to, progress),
-    };
+    let report = transfer.run(with_hashes, progress);
     bar.finish_and_clear();
     Ok(report?)
 }
@@ -115,12 +100,13 @@ fn sum_up(report: &Report, output: &mut Output) -> Result<usize> {
             reason: Some(error.reason()),
         })?;
     }
-    output.event(&Line::Copied { files: report.files.len(), copied, identical, bytes })?;
+    let files = report.files.len() + report.left_out.len();
+    output.event(&Line::Copied { files, copied, identical, bytes })?;
     let seconds = elapsed_ms() as f64 / 1000.0;
     output.say(format_args!(
         "Copied {} ({}) in {seconds:.2} s; {identical} already there",
         counted(copied, "file"),
         HumanBytes(bytes),
     ))?;
-    Ok(report.files.len() + report.left_out.len() - copied - identical)
+    Ok(files - copied - identical)
 }

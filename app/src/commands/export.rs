@@ -1,7 +1,7 @@
 //! Where a table or a redline goes.
 
 use briefcase_deal::{Answer, Export, Failure, Question};
-use briefcase_library::{Options, cache_name, save};
+use briefcase_library::{Options, ReportFile};
 use briefcase_loader::Location;
 use briefcase_report::Format;
 
@@ -11,14 +11,13 @@ use crate::options::signed_in;
 use crate::output::{Output, Result, note};
 use crate::session::{Session, unanswered};
 
-/// Extensions that no export has, beyond those of the other exports.
-const DOCUMENTS: &[&str] =
-    &["doc", "docm", "dotx", "eml", "md", "msg", "odt", "pdf", "pptx", "rtf", "zip"];
+/// As the name of the output.
+const STDOUT: &str = "-";
 
 /// A format, and a file or else stdout. It is checked before anything is loaded.
 pub struct Target {
     pub format: Format,
-    file: Option<Location>,
+    file: Option<ReportFile>,
 }
 
 impl Target {
@@ -30,7 +29,10 @@ impl Target {
         inputs: &[&str],
         output: &Output,
     ) -> Result<Option<Self>> {
-        let Some(name) = file else {
+        if file == Some(STDOUT) && format.is_none() {
+            return Err(Failure::new("cannot tell what to print", "give --format").into());
+        }
+        let Some(name) = file.filter(|&name| name != STDOUT) else {
             let Some(format) = format else { return Ok(None) };
             let is_binary = matches!(format, Format::Xlsx | Format::Docx);
             if output.is_json || (is_binary && output.is_terminal) {
@@ -39,38 +41,9 @@ impl Target {
             }
             return Ok(Some(Self { format, file: None }));
         };
-        let file = Location::parse(name)?;
-        if inputs
-            .iter()
-            .filter_map(|input| Location::parse(input).ok())
-            .any(|input| is_same(&input, &file))
-        {
-            return Err(Failure::new(
-                format!("{file} is one of the inputs"),
-                "choose another name for --output",
-            )
-            .into());
-        }
-        let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
-        let named = Format::from_extension(extension);
-        let is_document = DOCUMENTS.iter().any(|known| known.eq_ignore_ascii_case(extension));
-        // The likely cause is a slip that would replace a contract.
-        if let Some(format) =
-            format.filter(|&format| is_document || named.is_some_and(|named| named != format))
-        {
-            let extension = format.extension();
-            let message = format!("{file} is not the name of a {extension} file");
-            return Err(Failure::new(message, format!("end it with .{extension}")).into());
-        }
-        let format =
-            format.or(named).filter(|format| allowed.contains(format)).ok_or_else(|| {
-                let names: Vec<_> = allowed.iter().map(|format| format.extension()).collect();
-                Failure::new(
-                    format!("cannot tell what to write in {file}"),
-                    format!("give --format {}", names.join("|")),
-                )
-            })?;
-        Ok(Some(Self { format, file: Some(file) }))
+        let inputs: Vec<_> = inputs.iter().filter_map(|it| Location::parse(it).ok()).collect();
+        let file = ReportFile::new(Location::parse(name)?, format, allowed, &inputs)?;
+        Ok(Some(Self { format: file.format(), file: Some(file) }))
     }
 
     pub fn for_table(report: &Report, input: &str, output: &Output) -> Result<Option<Self>> {
@@ -95,24 +68,16 @@ impl Target {
 
     pub fn write(&self, bytes: &[u8], options: &Options, output: &mut Output) -> Result {
         let Some(file) = &self.file else { return output.bytes(bytes) };
-        signed_in(options, file, |options| Ok(save(file, bytes.to_vec(), options)?))?;
-        announce(&file.to_string(), output)
+        signed_in(options, file.location(), |options| Ok(file.write(bytes.to_vec(), options)?))?;
+        announce(file.location(), output)
     }
 }
 
 /// Says that a file has been written.
-pub fn announce(path: &str, output: &mut Output) -> Result {
+pub fn announce(file: &Location, output: &mut Output) -> Result {
     if !output.is_json {
         output.flush()?;
-        note(format_args!("Wrote {path}"));
+        note(format_args!("Wrote {file}"));
     }
-    output.event(&Line::Saved { path })
-}
-
-fn is_same(a: &Location, b: &Location) -> bool {
-    let real = |location: &Location| location.as_path()?.canonicalize().ok();
-    match (real(a), real(b)) {
-        (Some(a), Some(b)) => a == b,
-        _ => a.as_path().is_none() && cache_name(a) == cache_name(b),
-    }
+    output.event(&Line::Written { file: file.to_string() })
 }

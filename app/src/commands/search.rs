@@ -1,5 +1,7 @@
 //! `briefcase search` and `briefcase queries`.
 
+use std::collections::HashSet;
+
 use briefcase_deal::{Export, Failure, Intent, Reply};
 use briefcase_library::{Options, Source, load_queries, queries_path, save_query};
 use briefcase_report::NamedQuery;
@@ -19,7 +21,11 @@ pub fn run(search: &Search, options: &Options, output: &mut Output) -> Result<Ex
     let target = Target::for_table(&search.report, &search.folder, output)?;
     let queries = queries(search)?;
     if queries.len() > 1 && (target.is_none() || search.save.is_some()) {
-        let hint = "put a phrase in quotes, or ask for a review table with --output";
+        let hint = match (search.queries.len() > 1, search.save.is_some()) {
+            (_, true) => "put a phrase in quotes, and save one query at a time",
+            (true, _) => "put a phrase in quotes, or ask for a review table with --output",
+            _ => "ask for a review table, as with --output Review.xlsx",
+        };
         return Err(Failure::new(format!("{} queries were given", queries.len()), hint).into());
     }
     for NamedQuery { query, .. } in queries.iter().filter(|_| search.explain) {
@@ -42,7 +48,7 @@ pub fn run(search: &Search, options: &Options, output: &mut Output) -> Result<Ex
                 queries.iter().map(|named| (named.name.clone(), named.query.source().to_owned()));
             target.export(&session, Export::ReviewTable(columns.collect()), options, output)?
         }
-        None => print(&session, first.query.source(), search.limit.map(usize::from), output)?,
+        None => print(&session, first.query.source(), search.limit, output)?,
     };
     session.report_gaps(output)?;
     let missed = session.snapshot.unsearched();
@@ -75,7 +81,9 @@ fn queries(search: &Search) -> Result<Vec<NamedQuery>> {
     let mut queries = Vec::new();
     for source in &search.queries {
         let query = Query::parse(source).map_err(|error| {
-            error.pointer(source).lines().for_each(|line| note(format_args!("  {line}")));
+            if !source.trim().is_empty() {
+                error.pointer(source).lines().for_each(|line| note(format_args!("  {line}")));
+            }
             Failure::new(error.to_string(), error.hint)
         })?;
         queries.push(NamedQuery::new(search.save.as_ref().unwrap_or(source), query));
@@ -93,6 +101,8 @@ fn queries(search: &Search) -> Result<Vec<NamedQuery>> {
         }
         queries.extend(saved.iter().filter(|_| search.topics).cloned());
     }
+    let mut seen = HashSet::new();
+    queries.retain(|named| seen.insert((named.name.clone(), named.query.source().to_owned())));
     Ok(queries)
 }
 

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use briefcase_cache::Cache;
 use briefcase_deal::{Intent, Link};
-use briefcase_library::{Library, Options, load_queries, store_queries};
+use briefcase_library::{Library, Options, is_document, load_queries, store_queries};
 use briefcase_loader::Location;
 use briefcase_report::SavedQueries;
 use briefcase_ui::{Abilities, Password, Request, Settings, Source, Workbench};
@@ -86,15 +86,13 @@ impl Host {
             return self.start(briefcase_library::Source::Sample, self.options.clone());
         };
         match Location::parse(&text).map(|place| place.absolute()) {
-            Ok(Location::Path(path)) if outside::is_document(&path) => {
-                self.chores.apart(move || {
-                    Some(if path.is_file() {
-                        News::Document(path)
-                    } else {
-                        News::Folder(path.display().to_string())
-                    })
+            Ok(Location::Path(path)) if is_document(&path) => self.chores.apart(move || {
+                Some(if path.is_file() {
+                    News::Document(path)
+                } else {
+                    News::Folder(path.display().to_string())
                 })
-            }
+            }),
             Ok(place) => self.open_folder(place, password),
             Err(error) => self.workbench.notify(briefcase_library::failure(&error).to_string()),
         }
@@ -194,9 +192,8 @@ impl Host {
             }
             Request::StoreQueries => {
                 let queries = self.workbench.queries().clone();
-                // A file that cannot be read may hold the user's own work, so it is not replaced.
                 self.chores.in_turn(move || {
-                    let failure = load_queries().and_then(|_| store_queries(&queries)).err()?;
+                    let failure = store_queries(&queries).err()?;
                     Some(News::Message(format!("The queries were not saved: {failure}")))
                 });
             }

@@ -1,90 +1,56 @@
 //! The file of the window's settings.
 
-use std::fs::{self, File};
-use std::io::{self, ErrorKind, Write};
-use std::path::{Path, PathBuf};
+use std::io::{self, ErrorKind};
+use std::path::PathBuf;
 
+use briefcase_library::ConfigFile;
 use briefcase_ui::{Settings, SettingsError};
 
 const NAME: &str = "window.json";
 
 /// Where settings are written: nowhere, if that would destroy a file that could not be read.
 #[derive(Clone)]
-pub struct Store(Option<PathBuf>);
+pub struct Store(Option<ConfigFile>);
 
 impl Store {
     /// Reads the settings. If they cannot be used, gives the defaults and what to tell the user.
     pub fn open(directory: Option<PathBuf>) -> (Self, Settings, Option<String>) {
-        let Some(path) = directory.map(|directory| directory.join(NAME)) else {
+        let Some(file) = directory.map(|directory| ConfigFile::new(directory.join(NAME))) else {
             return (Self(None), Settings::default(), None);
         };
         let untouched = |cause: &dyn std::fmt::Display| {
-            let message = format!(
-                "The settings in {} are not being used or changed ({cause})",
-                path.display()
-            );
+            let path = file.path().display();
+            let message = format!("The settings in {path} are not being used or changed ({cause})");
             (Self(None), Settings::default(), Some(message))
         };
-        match fs::read(&path).map(|bytes| Settings::from_json(&decode(&bytes))) {
-            Ok(Ok(settings)) => (Self(Some(path)), settings, None),
-            Err(error) if error.kind() == ErrorKind::NotFound => {
-                (Self(Some(path)), Settings::default(), None)
+        match file.read().map(|text| text.as_deref().map(Settings::from_json).transpose()) {
+            Ok(Ok(settings)) => return (Self(Some(file)), settings.unwrap_or_default(), None),
+            Ok(Err(SettingsError::Damaged(_))) => {}
+            Err(error) if error.kind() == ErrorKind::InvalidData => {}
+            Ok(Err(error)) => return untouched(&error),
+            Err(error) => return untouched(&error),
+        }
+        match file.set_aside() {
+            Ok(aside) => {
+                let aside = aside.display();
+                let message =
+                    format!("The settings were damaged, and have been set aside as {aside}");
+                (Self(Some(file)), Settings::default(), Some(message))
             }
             Err(error) => untouched(&error),
-            Ok(Err(SettingsError::Damaged(_))) => match set_aside(&path) {
-                Ok(aside) => {
-                    let message = format!(
-                        "The settings were damaged, and have been set aside as {}",
-                        aside.display()
-                    );
-                    (Self(Some(path)), Settings::default(), Some(message))
-                }
-                Err(error) => untouched(&error),
-            },
-            Ok(Err(error)) => untouched(&error),
         }
     }
 
-    /// Replaces the file, whole or not at all. It names clients, so only its owner may read it.
     pub fn write(&self, settings: &Settings) -> io::Result<()> {
-        let Some(path) = &self.0 else { return Ok(()) };
-        path.parent().map_or(Ok(()), fs::create_dir_all)?;
-        let draft = path.with_extension(format!("{}.tmp", std::process::id()));
-        let mut options = File::options();
-        #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-        let written =
-            options.write(true).create(true).truncate(true).open(&draft).and_then(|mut file| {
-                file.write_all(settings.to_json().as_bytes())?;
-                file.sync_all()
-            });
-        written
-            .and_then(|()| fs::rename(&draft, path))
-            .inspect_err(|_| drop(fs::remove_file(&draft)))
+        self.0.as_ref().map_or(Ok(()), |file| file.write(&settings.to_json()))
     }
-}
-
-/// UTF-8, or the UTF-16 that Notepad and PowerShell may save.
-fn decode(bytes: &[u8]) -> String {
-    match bytes.strip_prefix(b"\xff\xfe") {
-        Some(wide) => {
-            let units: Vec<_> =
-                wide.as_chunks().0.iter().copied().map(u16::from_le_bytes).collect();
-            String::from_utf16_lossy(&units)
-        }
-        None => String::from_utf8_lossy(bytes).into_owned(),
-    }
-}
-
-/// Moves the file to a name that no earlier one has.
-fn set_aside(path: &Path) -> io::Result<PathBuf> {
-    let mut names = (1..).map(|number| path.with_extension(format!("damaged-{number}.json")));
-    let aside = names.find(|name| !name.exists()).ok_or(ErrorKind::AlreadyExists)?;
-    fs::rename(path, &aside).map(|()| aside)
 }
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
+    use std::path::Path;
+
     use super::*;
 
     /// Starts on `contents` and saves. Returns whether the user was told anything.

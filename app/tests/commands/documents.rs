@@ -127,3 +127,23 @@ fn the_tour_shows_every_command_at_work() {
     assert!(desk.run(&["demo", "--tour"]).exits(0).stdout.contains(SPA));
     assert!(!desk.path("cache").exists());
 }
+
+/// As the first release wrote it. Every later one must read it.
+const RELEASED_QUERIES: &str = "# Mine\nversion = 1\n\n[[query]]\nname = \"Set-off\"\n\
+                                query = '\"set off\" OR set-off'\n";
+
+#[test]
+fn released_saved_queries_open_however_an_editor_has_saved_them() {
+    let desk = Desk::new();
+    desk.write("deal/Loan.txt", "No set-off.");
+    let marked = format!("\u{feff}{RELEASED_QUERIES}").replace('\n', "\r\n");
+    let wide = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [RELEASED_QUERIES.into(), marked.into_bytes(), wide] {
+        desk.write("config/queries.toml", bytes);
+        let run = desk.run(&["search", "deal", "--topics", "--saved", "setoff", "--format", "csv"]);
+        assert!(run.exits(0).stdout.contains("Searched,Set-off\r\n"));
+    }
+    desk.write("config/queries.toml", b"version = 1 # \xa3");
+    desk.run(&["search", "deal", "lien", "--save", "Liens"]).refuses("UTF-8");
+    assert!(desk.read("config/queries.toml").starts_with("version = 1 #"));
+}

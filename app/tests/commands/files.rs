@@ -88,6 +88,17 @@ fn a_slip_in_the_name_of_a_report_replaces_no_document() {
     desk.run(&["terms", "deal", "--format", "csv", "-o", "deal/Loan.pdf"]).refuses("csv");
     desk.run(&["copy", "deal", "to", "--index=deal/Loan.pdf"]).exits(0);
     assert_eq!(desk.read("deal/Loan.pdf"), "loan");
+    for name in ["deal/Note.txt", "deal/Note"] {
+        desk.write(name, "note");
+        desk.run(&["terms", "deal", "--format", "csv", "-o", name]).refuses(name);
+        assert_eq!(desk.read(name), "note");
+    }
+    desk.run(&["terms", "deal", "-o", "Terms.docx"]).refuses(".xlsx");
+    for name in ["deal/Terms.csv", "Terms.txt"].repeat(2) {
+        let run = desk.run(&["terms", "deal", "--format", "CSV", "-o", name, "--json"]).exits(0);
+        assert!(run.event("written")["file"].is_string() && desk.read(name).contains("Term,"));
+    }
+    assert!(desk.run(&["terms", "deal", "--format", "csv", "-o", "-"]).stdout.contains("Term,"));
 }
 
 #[test]
@@ -98,4 +109,23 @@ fn a_closed_stdout_changes_neither_the_job_nor_its_status() {
     let (_, unread) = std::io::pipe().unwrap();
     Run::of(desk.command(&["copy", "from", "to", "--json", "--index"]).stdout(unread)).exits(2);
     assert!(desk.path("to/Index.csv").exists());
+}
+
+#[cfg(unix)]
+#[test]
+fn a_report_takes_the_place_of_no_link_or_pipe() {
+    use std::os::unix::fs::{FileTypeExt, symlink};
+
+    let desk = Desk::new();
+    desk.write("deal/Loan.txt", "loan");
+    desk.write("Real.csv", "old");
+    Run::of(std::process::Command::new("mkfifo").arg(desk.path("pipe"))).exits(0);
+    symlink("Real.csv", desk.path("Link.csv")).unwrap();
+    symlink("pipe", desk.path("to-pipe")).unwrap();
+    let write = |name| desk.run(&["terms", "deal", "--format", "csv", "-o", name]);
+    write("pipe").refuses("not a file");
+    write("to-pipe").refuses("not a file");
+    write("Link.csv").exits(0);
+    assert!(desk.path("to-pipe").metadata().unwrap().file_type().is_fifo());
+    assert!(desk.path("Link.csv").is_symlink() && desk.read("Real.csv").contains("Term,"));
 }

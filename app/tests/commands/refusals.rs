@@ -30,6 +30,10 @@ fn the_one_file_must_be_readable() {
         desk.run(&[command, "Empty.docx"]).refuses("Empty.docx");
     }
     desk.run(&["terms", "."]).exits(0);
+    desk.write("old/Loan.docx", briefcase_sample::docx("A lien."));
+    desk.run(&["compare", "old/Loan.docx", "new/Loan.docx"]).refuses("new/Loan.docx");
+    desk.write("new/Loan.docx", "");
+    desk.run(&["compare", "old/Loan.docx", "new/Loan.docx"]).refuses("new/Loan.docx");
 }
 
 #[test]
@@ -54,4 +58,15 @@ fn a_wrong_setting_is_named() {
 #[test]
 fn with_no_display_it_points_to_the_commands() {
     Desk::new().run(&[]).refuses("display");
+}
+
+#[test]
+fn a_slip_in_the_arguments_is_named() {
+    let desk = Desk::new();
+    let complaint = |arguments: &[&str]| desk.run(arguments).exits(2).stderr;
+    assert!(complaint(&["serach", "deal", "lien"]).contains("'search'"));
+    assert!(complaint(&["search", ".", "lien", "--limit", "0"]).contains("above 0"));
+    assert!(complaint(&["search", ".", "lien", "--save", " "]).contains("blank"));
+    desk.run(&["search", ".", "--topics"]).refuses("--output");
+    desk.run(&["search", ".", ""]).refuses("empty");
 }

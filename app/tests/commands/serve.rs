@@ -34,7 +34,13 @@ fn a_bad_request_gets_an_error_and_the_next_is_served() {
     desk.write("deal/a.txt", "lien");
     let mut server = desk.serve("deal");
     server.next("done");
-    for request in ["lien", "{}", r#"{"search": 5}"#, &"x".repeat(3 << 20)] {
+    for request in [
+        "lien",
+        "{}",
+        r#"["a.txt", null, null, null, null]"#,
+        r#"{"search": 5}"#,
+        &"x".repeat(3 << 20),
+    ] {
         server.send(request);
         assert!(
             server.next("error")["message"]
@@ -43,9 +49,30 @@ fn a_bad_request_gets_an_error_and_the_next_is_served() {
                 .starts_with("cannot read the request")
         );
     }
+    server.send(r#"{"search": "lien", "id": 4, "limit": -1}"#);
+    assert_eq!(server.next("error")["id"], 4);
     server.send(r#"{"search": "(lien", "id": 1}"#);
     assert_eq!(server.next("error")["id"], 1);
     server.send("\u{feff}{\"search\": \"lien\", \"id\": 1}\r");
     assert_eq!(server.close(), Some(0));
     assert_eq!(server.next("results")["hits"][0]["text"], "lien");
+}
+
+#[test]
+fn results_name_the_query_that_they_answer() {
+    let desk = Desk::new();
+    desk.write("deal/a.txt", "lien\n\npledge");
+    let mut server = desk.serve("deal");
+    server.next("done");
+    for query in ["lien", "pledge"].repeat(50).into_iter().chain(["pled"]) {
+        server.send(&format!(r#"{{"search": "{query}", "id": 1}}"#));
+    }
+    loop {
+        let results = server.next("results");
+        let query = results["query"].as_str().unwrap();
+        assert!(results["hits"][0]["text"].as_str().unwrap().starts_with(query), "{results}");
+        if query == "pled" {
+            break;
+        }
+    }
 }

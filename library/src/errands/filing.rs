@@ -3,55 +3,12 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use briefcase_deal::{DocPath, Failure, Filed, FiledAs, Progress, Reply};
-use briefcase_loader::copy::{Finished, Item, Outcome, Plan, Presence, Report};
-use briefcase_loader::{ErrorKind, Loader, Read, Write, WriteMode};
-use briefcase_report::{Column, Format, Table, Width};
+use briefcase_loader::Loader;
+use briefcase_loader::copy::{Finished, Item, Outcome, Plan, Presence};
 
 use super::Trip;
 use crate::failure;
-
-/// The usual name of a copy's index.
-pub const INDEX_NAME: &str = "Index.csv";
-
-fn index(report: &Report) -> Result<Vec<u8>, Failure> {
-    let columns = [("Name", Width::Wide), ("Size", Width::Narrow), ("SHA-256", Width::Wide)];
-    let mut table =
-        Table::new("Index", columns.map(|(heading, width)| Column::new(heading, width)));
-    for file in &report.files {
-        if let Some(hash) = file.sha256 {
-            let hash: String = hash.iter().map(|byte| format!("{byte:02x}")).collect();
-            table.push([file.to.as_str().into(), file.size.into(), hash.into()]);
-        }
-    }
-    table.to_bytes(Format::Csv).map_err(|error| Failure::new(error.to_string(), ""))
-}
-
-/// Writes the name, size and SHA-256 of each file of a copy [with hashes](Plan::with_sha256) as CSV,
-/// and gives the name used: `Index.csv` becomes `Index (2).csv` and so on if that holds something
-/// else. Blocks.
-pub fn write_index(destination: &Loader, name: &str, report: &Report) -> Result<String, Failure> {
-    let bytes = index(report)?;
-    let entries = match destination.list_now("") {
-        Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
-        listing => listing.map_err(|error| failure(&error))?.entries,
-    };
-    let (stem, extension) = name.split_at(name.rfind('.').unwrap_or(name.len()));
-    let mut number = 1;
-    loop {
-        let name =
-            if number == 1 { name.to_owned() } else { format!("{stem} ({number}){extension}") };
-        let Some(there) = entries.iter().find(|entry| entry.name.eq_ignore_ascii_case(&name))
-        else {
-            let written = destination.write_now(Write::bytes(&name, WriteMode::NewAtomic, bytes));
-            return written.map(|_| name).map_err(|error| failure(&error));
-        };
-        let read = || destination.read_now(Read::new(&there.name).size_hint(there.stamp.size));
-        if there.stamp.size == bytes.len() as u64 && read().is_ok_and(|old| *old == *bytes) {
-            return Ok(there.name.clone());
-        }
-        number += 1;
-    }
-}
+use crate::transfer::{INDEX_NAME, write_index};
 
 impl Trip {
     pub(super) fn file_documents(

@@ -8,14 +8,7 @@ use briefcase_deal::{DocPath, Failure};
 use tempfile::TempDir;
 
 use super::Trip;
-
-/// The system would run a file of another kind, such as a script that the other side has put in
-/// the data room, rather than show it.
-const SAFE_EXTENSIONS: &[&str] = &[
-    "csv", "doc", "docm", "docx", "dot", "dotm", "dotx", "eml", "gif", "htm", "html", "jpeg",
-    "jpg", "md", "msg", "odp", "ods", "odt", "pdf", "png", "ppt", "pptx", "rtf", "tif", "tiff",
-    "txt", "xls", "xlsm", "xlsx", "zip",
-];
+use crate::is_document;
 
 /// Private copies of files that the system cannot reach. They are erased when the folder closes.
 #[derive(Default)]
@@ -42,7 +35,7 @@ impl Copies {
 impl Trip {
     pub(super) fn locate(&self, path: &DocPath) -> Result<String, Failure> {
         let file = self.file(path)?;
-        if !SAFE_EXTENSIONS.iter().any(|safe| safe.eq_ignore_ascii_case(path.extension())) {
+        if !is_document(path.name()) {
             let message = format!("{} is not a kind of file that is safe to open", path.name());
             return Err(Failure::new(message, "if you trust it, open it from its folder"));
         }

@@ -3,7 +3,6 @@
 mod filing;
 mod locate;
 mod pages;
-mod save;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -12,15 +11,13 @@ use std::thread;
 use ahash::AHashMap;
 use briefcase_cache::Folder;
 use briefcase_deal::{Answer, DocPath, Errand, Event, Failure, File, Reply, RequestId, Snapshot};
-use briefcase_loader::{Loader, Location};
+use briefcase_loader::{Loader, Location, WriteMode};
 
-pub use self::filing::{INDEX_NAME, write_index};
-pub use self::save::save;
 use self::{locate::Copies, pages::Originals};
-use crate::Options;
 use crate::failure::{failure, no_thread};
 use crate::outbox::Outbox;
 use crate::parsers::Parsers;
+use crate::{Options, report_file};
 
 /// What all errands share.
 struct Means {
@@ -96,7 +93,8 @@ impl Trip {
             Errand::Locate(path) => self.locate(&path).map(Answer::Located),
             Errand::Save { destination, bytes } => {
                 let (destination, options) = self.destination(&destination)?;
-                save(&destination, bytes.to_vec(), &options).map(|()| Answer::Saved)
+                report_file::write(&destination, WriteMode::Replace, bytes.to_vec(), &options)
+                    .map(|()| Answer::Saved)
             }
             Errand::File { paths, destination, is_preview } => {
                 self.file_documents(&paths, &destination, is_preview).map(Answer::Filed)
