@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use briefcase_document::{DocPath, Draft, Format, Layout, Style};
-use briefcase_search::{Indexed, Item, LiveSearches, NEVER, Query};
+use briefcase_search::{Indexed, Item, Live, NEVER, Query};
 use fastrand::Rng;
 
 const QUERIES: usize = 128;
@@ -45,12 +45,12 @@ pub fn measure(megabytes: usize, writes: usize, limit_key: bool) -> Result<Vec<D
     let mut items: Vec<_> = (0..documents).map(|at| contract(path(at), &mut rng)).collect();
 
     let place = |query: usize| query * documents / QUERIES;
-    let mut live = LiveSearches::new();
-    live.set_limit_key(limit_key);
-    for id in 0..QUERIES {
-        live.subscribe_from(id, Query::parse(PHRASE)?, Some(path(place(id))), Some(PARAGRAPHS));
+    let query = Query::parse(PHRASE)?;
+    let mut views = vec![Live::new(Some(PARAGRAPHS)); QUERIES];
+    for (id, live) in views.iter_mut().enumerate() {
+        live.set_limit_key(limit_key);
+        live.refresh(&query, &items[place(id)..], NEVER)?;
     }
-    live.refresh(&items, NEVER);
 
     let write = |_| {
         let mut dirtied = Vec::from_iter(0..QUERIES);
@@ -63,8 +63,13 @@ pub fn measure(megabytes: usize, writes: usize, limit_key: bool) -> Result<Vec<D
             changed.push(items[at].path().clone());
         }
         let start = Instant::now();
-        live.invalidate(&changed);
-        let told = live.refresh(&items, NEVER);
+        let mut told = Vec::new();
+        for (id, live) in views.iter_mut().enumerate() {
+            live.invalidate(&changed[dirtied.partition_point(|&other| other < id)..]);
+            if live.refresh(&query, &items[place(id)..], NEVER)? {
+                told.push(id);
+            }
+        }
         let time = start.elapsed();
         ensure!(told == dirtied, "a write to {dirtied:?} was reported to {told:?}");
         Ok(time)

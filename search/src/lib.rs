@@ -35,6 +35,6 @@ mod text;
 pub use hit::Hit;
 pub use index::{Index, InvalidIndex};
 pub use item::{Indexed, Item};
-pub use live::{Live, LiveSearches, NEVER, Stats, Stop, Stopped, Totals, View};
+pub use live::{Live, LiveSearches, NEVER, Stop, Stopped, Totals, View};
 pub use once::{count, find, search};
 pub use query::{Query, QueryError};

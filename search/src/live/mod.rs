@@ -6,8 +6,6 @@ mod tally;
 mod view;
 mod window;
 
-use serde::{Deserialize, Serialize};
-
 pub use searches::LiveSearches;
 pub(crate) use sweep::{first_rows, weigh};
 pub use view::Live;
@@ -47,44 +45,13 @@ pub trait View<I>: Sync {
 }
 
 /// The size of a whole view, whatever its limit.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Totals {
     /// How many rows there are: for a search, hits.
     pub rows: usize,
     /// How many items have any.
     pub items: usize,
-}
-
-/// Counts of the work that live views have done.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Stats {
-    /// First runs, from the first item.
-    pub runs: u64,
-    /// Later runs, over the items that changed and any needed to fill the limit again.
-    pub reruns: u64,
-    /// Changes ignored because they lay beyond the last key read.
-    pub ignored: u64,
-    /// Items read for rows.
-    pub items_read: u64,
-    /// Items read for totals.
-    pub items_counted: u64,
-}
-
-impl std::ops::AddAssign for Stats {
-    fn add_assign(&mut self, other: Self) {
-        self.runs += other.runs;
-        self.reruns += other.reruns;
-        self.ignored += other.ignored;
-        self.items_read += other.items_read;
-        self.items_counted += other.items_counted;
-    }
-}
-
-fn sorted<K: Ord>(keys: &[K]) -> Vec<&K> {
-    let mut keys = Vec::from_iter(keys);
-    keys.sort_unstable();
-    keys
 }
 
 /// The items that have these keys, in the keys' order.

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Stats, Stop, Stopped, Totals, View, weigh, with_keys};
+use super::{Stop, Stopped, Totals, View, weigh, with_keys};
 
 /// How far the first count has come.
 #[derive(Clone, Debug)]
@@ -34,17 +34,13 @@ impl<K: Ord + Clone> Tally<K> {
         self.totals
     }
 
-    pub fn is_fresh(&self) -> bool {
-        matches!(self.progress, Progress::Done) && self.stale.is_empty()
-    }
-
-    pub fn invalidate(&mut self, sorted: &[&K]) {
-        let counted = match &self.progress {
-            Progress::NotBegun => 0,
-            Progress::Through(last) => sorted.partition_point(|&key| key <= last),
-            Progress::Done => sorted.len(),
+    pub fn invalidate(&mut self, changed: &[K]) {
+        let is_counted = |key: &&K| match &self.progress {
+            Progress::NotBegun => false,
+            Progress::Through(last) => *key <= last,
+            Progress::Done => true,
         };
-        self.stale.extend(sorted[..counted].iter().map(|&key| key.clone()));
+        self.stale.extend(changed.iter().filter(is_counted).cloned());
     }
 
     /// Whether the totals changed. If it is stopped, the next call carries on from there.
@@ -53,13 +49,12 @@ impl<K: Ord + Clone> Tally<K> {
         view: &V,
         items: &[I],
         stop: Stop<'_>,
-        stats: &mut Stats,
     ) -> Result<bool, Stopped> {
         for key in &self.stale {
             self.rows -= self.counts.remove(key).unwrap_or(0);
         }
         let stale = with_keys::<I, V>(items, &self.stale);
-        let read = self.add(view, stale.len(), |at| stale[at], stop, stats);
+        let read = self.add(view, stale.len(), |at| stale[at], stop);
         self.stale = stale[read..].iter().map(|&item| V::key(item).clone()).collect();
         if !self.stale.is_empty() {
             return Err(Stopped);
@@ -70,7 +65,7 @@ impl<K: Ord + Clone> Tally<K> {
             Progress::Through(last) => &items[items.partition_point(|item| V::key(item) <= last)..],
             Progress::Done => &[],
         };
-        let read = self.add(view, rest.len(), |at| &rest[at], stop, stats);
+        let read = self.add(view, rest.len(), |at| &rest[at], stop);
         if read < rest.len() {
             if let Some(last) = rest[..read].last() {
                 self.progress = Progress::Through(V::key(last).clone());
@@ -89,10 +84,8 @@ impl<K: Ord + Clone> Tally<K> {
         len: usize,
         item: impl Fn(usize) -> &'i I + Sync,
         stop: Stop<'_>,
-        stats: &mut Stats,
     ) -> usize {
         let swept = weigh(view, len, &item, stop);
-        stats.items_counted += swept.read as u64;
         self.rows += swept.found.iter().map(|(_, count)| count).sum::<usize>();
         let counts = swept.found.into_iter().map(|(at, count)| (V::key(item(at)).clone(), count));
         if self.counts.is_empty() {

@@ -2,7 +2,7 @@
 
 use super::tally::Tally;
 use super::window::Window;
-use super::{Stats, Stop, Stopped, Totals, View, sorted};
+use super::{Stop, Stopped, Totals, View};
 
 /// The first rows of a [`View`] and its totals, kept up to date as items change.
 ///
@@ -16,29 +16,17 @@ use super::{Stats, Stop, Stopped, Totals, View, sorted};
 pub struct Live<K, R> {
     window: Window<K, R>,
     tally: Tally<K>,
-    stats: Stats,
 }
 
 impl<K: Ord + Clone, R: Clone + PartialEq> Live<K, R> {
     /// A view of at most `limit` rows that has not run yet.
     pub fn new(limit: Option<usize>) -> Self {
-        Self::starting_at(None, limit)
-    }
-
-    /// A later page of a view: rows from the item with the key `first`, or the next after it.
-    /// The totals are still those of the whole view.
-    pub fn starting_at(first: Option<K>, limit: Option<usize>) -> Self {
-        let window = Window::new(first, limit.unwrap_or(usize::MAX));
-        Self { window, tally: Tally::new(), stats: Stats::default() }
+        Self { window: Window::new(limit.unwrap_or(usize::MAX)), tally: Tally::new() }
     }
 
     /// Notes that the items with these keys were added, changed or removed. Reads nothing.
     pub fn invalidate(&mut self, changed: &[K]) {
-        self.invalidate_sorted(&sorted(changed));
-    }
-
-    pub(super) fn invalidate_sorted(&mut self, changed: &[&K]) {
-        self.window.invalidate(changed, &mut self.stats);
+        self.window.invalidate(changed);
         self.tally.invalidate(changed);
     }
 
@@ -51,7 +39,7 @@ impl<K: Ord + Clone, R: Clone + PartialEq> Live<K, R> {
         items: &[I],
         stop: Stop<'_>,
     ) -> Result<bool, Stopped> {
-        self.window.refresh(view, items, stop, &mut self.stats)
+        self.window.refresh(view, items, stop)
     }
 
     /// Brings the totals up to date with `items`, and says whether they changed. If it is
@@ -62,7 +50,7 @@ impl<K: Ord + Clone, R: Clone + PartialEq> Live<K, R> {
         items: &[I],
         stop: Stop<'_>,
     ) -> Result<bool, Stopped> {
-        self.tally.count(view, items, stop, &mut self.stats)
+        self.tally.count(view, items, stop)
     }
 
     /// The rows as of the last refresh that finished.
@@ -78,16 +66,6 @@ impl<K: Ord + Clone, R: Clone + PartialEq> Live<K, R> {
     /// Whether [`Live::refresh`] has nothing to do.
     pub fn is_fresh(&self) -> bool {
         self.window.is_fresh()
-    }
-
-    /// Whether [`Live::count`] has nothing to do.
-    pub fn is_counted(&self) -> bool {
-        self.tally.is_fresh()
-    }
-
-    /// The work done so far.
-    pub fn stats(&self) -> Stats {
-        self.stats
     }
 
     /// For measurement: with `false`, changes beyond the last key are read like any other.

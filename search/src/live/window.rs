@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::{Stats, Stop, Stopped, View, first_rows, with_keys};
+use super::{Stop, Stopped, View, first_rows, with_keys};
 
 /// One item's rows.
 type Group<K, R> = (K, Arc<[R]>);
@@ -11,8 +11,6 @@ type Groups<K, R> = Vec<Group<K, R>>;
 
 #[derive(Clone, Debug)]
 pub(super) struct Window<K, R> {
-    /// Where the window's range begins, unless that is at the first item.
-    first_key: Option<K>,
     limit: usize,
     /// `None` until a first run has finished.
     groups: Option<Groups<K, R>>,
@@ -24,9 +22,9 @@ pub(super) struct Window<K, R> {
 }
 
 impl<K: Ord + Clone, R: Clone + PartialEq> Window<K, R> {
-    pub fn new(first_key: Option<K>, limit: usize) -> Self {
+    pub fn new(limit: usize) -> Self {
         let stale = BTreeSet::new();
-        Self { first_key, limit, groups: None, last_key: None, stale, uses_last_key: true }
+        Self { limit, groups: None, last_key: None, stale, uses_last_key: true }
     }
 
     pub fn rows(&self) -> impl Iterator<Item = &R> + Clone {
@@ -37,16 +35,12 @@ impl<K: Ord + Clone, R: Clone + PartialEq> Window<K, R> {
         self.groups.is_some() && self.stale.is_empty()
     }
 
-    pub fn invalidate(&mut self, sorted: &[&K], stats: &mut Stats) {
-        if self.groups.is_none() {
-            return;
+    pub fn invalidate(&mut self, changed: &[K]) {
+        if self.groups.is_some() {
+            let last = self.last_key.as_ref().filter(|_| self.uses_last_key);
+            let read = changed.iter().filter(|&key| last.is_none_or(|last| key <= last));
+            self.stale.extend(read.cloned());
         }
-        let first = self.first_key.as_ref();
-        let in_range = &sorted[sorted.partition_point(|&key| Some(key) < first)..];
-        let last = self.last_key.as_ref().filter(|_| self.uses_last_key);
-        let read = in_range.iter().take_while(|&&key| last.is_none_or(|last| key <= last)).count();
-        self.stale.extend(in_range[..read].iter().map(|&key| key.clone()));
-        stats.ignored += (in_range.len() - read) as u64;
     }
 
     /// Whether the rows changed. If it is stopped, nothing has.
@@ -55,23 +49,14 @@ impl<K: Ord + Clone, R: Clone + PartialEq> Window<K, R> {
         view: &V,
         items: &[I],
         stop: Stop<'_>,
-        stats: &mut Stats,
     ) -> Result<bool, Stopped> {
         if self.is_fresh() {
             return Ok(false);
         }
-        let mut reader = Reader { view, stop, stats };
+        let reader = Reader { view, stop };
         let mut groups = match &self.groups {
-            None => {
-                reader.stats.runs += 1;
-                let is_before = |item: &I| self.first_key.as_ref() > Some(V::key(item));
-                let items = &items[items.partition_point(is_before)..];
-                reader.read(items.len(), |at| &items[at], self.limit)?
-            }
-            Some(old) => {
-                reader.stats.reruns += 1;
-                self.patch(old, items, &mut reader)?
-            }
+            None => reader.read(items.len(), |at| &items[at], self.limit)?,
+            Some(old) => self.patch(old, items, &reader)?,
         };
         let is_full = truncate(&mut groups, self.limit);
         let has_changed = self.groups.as_ref().is_none_or(|old| !same_rows(old, &groups));
@@ -86,7 +71,7 @@ impl<K: Ord + Clone, R: Clone + PartialEq> Window<K, R> {
         &self,
         old: &[Group<K, R>],
         items: &[I],
-        reader: &mut Reader<'_, V>,
+        reader: &Reader<'_, V>,
     ) -> Result<Groups<K, R>, Stopped> {
         let stale = with_keys::<I, V>(items, &self.stale);
         let mut groups = reader.read(stale.len(), |at| stale[at], self.limit)?;
@@ -111,12 +96,11 @@ impl<K: Ord + Clone, R: Clone + PartialEq> Window<K, R> {
 struct Reader<'a, V> {
     view: &'a V,
     stop: Stop<'a>,
-    stats: &'a mut Stats,
 }
 
 impl<V> Reader<'_, V> {
     fn read<'i, I: 'i>(
-        &mut self,
+        &self,
         len: usize,
         item: impl Fn(usize) -> &'i I + Sync,
         limit: usize,
@@ -125,7 +109,6 @@ impl<V> Reader<'_, V> {
         V: View<I>,
     {
         let swept = first_rows(self.view, len, &item, limit, self.stop)?;
-        self.stats.items_read += swept.read as u64;
         let group = |(at, rows): (usize, Vec<_>)| (V::key(item(at)).clone(), rows.into());
         Ok(swept.found.into_iter().map(group).collect())
     }

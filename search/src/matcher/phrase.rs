@@ -7,7 +7,9 @@ use briefcase_document::Span;
 use super::Field;
 use super::scan::Anchors;
 use crate::index::{Known, Probes, Token};
-use crate::text::{Cursor, Kind, fold, follows_word, word_start};
+use crate::text::{
+    Cursor, Kind, ends_inside_figure, fold, follows_word, starts_inside_figure, word_start,
+};
 
 /// In a pattern, any letters or none.
 const ANY: char = '*';
@@ -19,7 +21,7 @@ const ONE: char = '?';
 pub(crate) enum Quoting {
     /// The last word may be unfinished.
     Bare,
-    /// Whole words only.
+    /// Whole words and whole figures only.
     Quoted,
 }
 
@@ -83,7 +85,8 @@ impl Phrase {
         let anchors = if field == Field::Name { &self.in_name } else { &self.in_text };
         let match_at = |start| {
             let end = self.read(text, start, field)?.end();
-            self.may_start(text, start).then(|| (start..end).into())
+            let is_match = self.may_start(text, start) && !self.cuts_figure(text, start..end);
+            is_match.then(|| (start..end).into())
         };
         if !self.literal.is_empty() {
             let differs = |start: usize| plainly_differs(&text.as_bytes()[start..], &self.literal);
@@ -110,6 +113,14 @@ impl Phrase {
             Some(Kind::Word) => !follows_word(before),
             kind => kind == Some(Kind::Symbol),
         }
+    }
+
+    /// Whether a quoted phrase would match only some of a figure. A wildcard asks for that.
+    fn cuts_figure(&self, text: &str, found: Range<usize>) -> bool {
+        let is_word = |piece: Option<&Piece>| matches!(piece, Some(Piece::Word(_)));
+        self.quoting == Quoting::Quoted
+            && (is_word(self.pieces.first()) && starts_inside_figure(text, found.start)
+                || is_word(self.pieces.last()) && ends_inside_figure(text, found.end))
     }
 
     /// Reads the phrase at `start`, and stops after it.

@@ -7,7 +7,6 @@ mod lex;
 mod parse;
 
 use std::fmt;
-use std::str::FromStr;
 use std::sync::Arc;
 
 pub use error::QueryError;
@@ -63,14 +62,6 @@ impl Query {
 
     pub(crate) fn root(&self) -> &Node {
         &self.root
-    }
-}
-
-impl FromStr for Query {
-    type Err = QueryError;
-
-    fn from_str(source: &str) -> Result<Self, QueryError> {
-        Self::parse(source)
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use briefcase_document::DocPath;
-use briefcase_search::{Hit, Live, LiveSearches, NEVER, Totals, View, count, search};
+use briefcase_search::{Hit, Live, LiveSearches, NEVER, Query, Totals, View, count, search};
 use fastrand::Rng;
 
 use crate::{File, model, query};
@@ -38,7 +38,7 @@ fn stop_after(items: usize) -> impl Fn() -> bool + Sync {
 /// What a subscriber has been told.
 #[derive(Default)]
 struct Heard {
-    first: Option<DocPath>,
+    query: Option<Query>,
     limit: Option<usize>,
     hits: Option<Vec<Hit>>,
     totals: Option<Totals>,
@@ -49,17 +49,15 @@ fn run(seed: u64) {
     let mut files =
         if seed.is_multiple_of(2) { model::folder(&mut rng, PATHS, 4) } else { Vec::new() };
     let mut live = LiveSearches::new();
-    live.set_limit_key(!seed.is_multiple_of(5));
     let mut heard = BTreeMap::<u8, Heard>::new();
     for step in 0..50 {
         let id = rng.u8(..3);
         match rng.u8(..10) {
             0 | 1 => {
                 let limit = [None, Some(0), Some(1), Some(3), Some(10), Some(30)][rng.usize(..6)];
-                let first = (rng.u8(..3) == 0).then(|| model::file(&mut rng, PATHS, 0).path);
                 let query = query(&model::condition(&mut rng, 1).source());
-                live.subscribe_from(id, query, first.clone(), limit);
-                heard.insert(id, Heard { first, limit, ..Heard::default() });
+                live.subscribe(id, query.clone(), limit);
+                heard.insert(id, Heard { query: Some(query), limit, ..Heard::default() });
             }
             2 if rng.bool() => assert_eq!(live.cancel(&id), heard.remove(&id).is_some()),
             _ => {
@@ -81,19 +79,14 @@ fn run(seed: u64) {
                 std::mem::replace(&mut heard.entry(id).or_default().totals, live.totals(&id));
             assert_ne!(before, live.totals(&id), "seed {seed}, step {step}: told of no change");
         }
-        assert!(is_cut_short || (live.is_fresh() && live.is_counted()));
-        for (id, heard) in &heard {
-            let query = live.query(id).expect("it is subscribed");
+        assert!(is_cut_short || live.is_fresh());
+        for heard in heard.values() {
+            let query = heard.query.as_ref().expect("it is subscribed");
             let place = format!("seed {seed}, step {step}: {query:?}");
             if live.is_fresh() {
-                let start = files.partition_point(|file| Some(&file.path) < heard.first.as_ref());
-                assert_eq!(
-                    heard.hits,
-                    search(query, &files[start..], heard.limit, NEVER).ok(),
-                    "{place}"
-                );
+                assert_eq!(heard.hits, search(query, &files, heard.limit, NEVER).ok(), "{place}");
             }
-            if live.is_counted() {
+            if !is_cut_short {
                 assert_eq!(heard.totals, count(query, &files, NEVER).ok(), "{place}");
             }
         }
@@ -108,69 +101,112 @@ fn live_results_equal_a_fresh_search() {
     }
 }
 
-/// A hundred files with one hit each, and a search for `source` that has run and counted.
-fn settled(source: &str, limit: usize) -> (Vec<File>, LiveSearches<u8>) {
-    let files: Vec<_> = (0..100).map(|n| File::new(&n.to_string(), Some("lien"))).collect();
-    let mut live = LiveSearches::new();
-    live.subscribe(1, query(source), Some(limit));
-    assert_eq!((live.refresh(&files, NEVER), live.count(&files, NEVER)), (vec![1], vec![1]));
-    (files, live)
+/// A query that counts the files it reads.
+struct Counting(Query, AtomicUsize);
+
+impl View<File> for Counting {
+    type Key = DocPath;
+    type Row = Hit;
+
+    fn key(file: &File) -> &DocPath {
+        &file.path
+    }
+
+    fn rows(&self, file: &File, limit: usize, out: &mut Vec<Hit>) {
+        self.1.fetch_add(1, Ordering::Relaxed);
+        self.0.rows(file, limit, out);
+    }
+}
+
+/// A hundred files with one "lien" each, and a search of them for five hits.
+struct Watched {
+    files: Vec<File>,
+    view: Counting,
+    live: Live<DocPath, Hit>,
+}
+
+impl Watched {
+    fn new(source: &str) -> Self {
+        let files = (0..100).map(|n| File::new(&n.to_string(), Some("lien"))).collect();
+        Self { files, view: Counting(query(source), 0.into()), live: Live::new(Some(5)) }
+    }
+
+    fn settled(source: &str) -> Self {
+        let mut watched = Self::new(source);
+        assert!(watched.refresh().0 && watched.count().0);
+        watched
+    }
+
+    fn write(&mut self, path: &str, text: &str) {
+        self.live.invalidate(&[put(&mut self.files, File::new(path, Some(text)))]);
+    }
+
+    /// Whether the hits changed, and how many files were read.
+    fn refresh(&mut self) -> (bool, usize) {
+        (self.live.refresh(&self.view, &self.files, NEVER) == Ok(true), self.reads())
+    }
+
+    /// Whether the totals changed, and how many files were read.
+    fn count(&mut self) -> (bool, usize) {
+        (self.live.count(&self.view, &self.files, NEVER) == Ok(true), self.reads())
+    }
+
+    fn reads(&self) -> usize {
+        self.view.1.swap(0, Ordering::Relaxed)
+    }
+}
+
+#[test]
+fn a_first_run_reads_no_further_than_its_limit() {
+    assert_eq!(Watched::new("lien").refresh(), (true, 5));
 }
 
 #[test]
 fn a_change_beyond_the_last_key_only_adjusts_the_totals() {
-    let (mut files, mut live) = settled("lien", 5);
-    live.invalidate(&[put(&mut files, File::new("5", Some("lien\nlien")))]);
-    assert_eq!((live.refresh(&files, NEVER), live.count(&files, NEVER)), (vec![], vec![1]));
-    let stats = live.stats();
-    assert_eq!(
-        (stats.reruns, stats.ignored, stats.items_read, stats.items_counted),
-        (0, 1, 5, 101)
-    );
-    assert_eq!(live.totals(&1), Some(Totals { rows: 101, items: 100 }));
+    let mut watched = Watched::settled("lien");
+    watched.write("5", "lien\nlien");
+    assert_eq!((watched.refresh(), watched.count()), ((false, 0), (true, 1)));
+    assert_eq!(watched.live.totals().map(|it| (it.rows, it.items)), Some((101, 100)));
 }
 
 #[test]
 fn without_the_limit_key_the_same_change_is_read() {
-    let (mut files, mut live) = settled("lien", 5);
-    live.set_limit_key(false);
-    live.invalidate(&[put(&mut files, File::new("5", Some("lien\nlien")))]);
-    assert!(live.refresh(&files, NEVER).is_empty());
-    assert_eq!((live.stats().reruns, live.stats().items_read), (1, 6));
+    let mut watched = Watched::settled("lien");
+    watched.live.set_limit_key(false);
+    watched.write("5", "lien\nlien");
+    assert_eq!(watched.refresh(), (false, 1));
 }
 
 #[test]
 fn a_search_that_ran_out_hears_of_any_change_and_reads_only_that() {
-    let (mut files, mut live) = settled("charge", 5);
-    live.invalidate(&[put(&mut files, File::new("z", Some("charge")))]);
-    assert_eq!(live.refresh(&files, NEVER), [1]);
-    assert_eq!((live.stats().runs, live.stats().items_read), (1, 101));
+    let mut watched = Watched::settled("charge");
+    watched.write("z", "charge");
+    assert_eq!(watched.refresh(), (true, 1));
 }
 
 #[test]
 fn a_lost_hit_is_replaced_by_reading_on() {
-    let (mut files, mut live) = settled("lien", 5);
-    live.invalidate(&[files.remove(1).path]);
-    assert_eq!(live.refresh(&files, NEVER), [1]);
-    let paths: Vec<_> = live.hits(&1).map(|hit| hit.path.as_str()).collect();
-    assert_eq!((paths, live.stats().items_read), (vec!["0", "2", "3", "4", "5"], 7));
+    let mut watched = Watched::settled("lien");
+    watched.live.invalidate(&[watched.files.remove(1).path]);
+    assert_eq!(watched.refresh(), (true, 2));
+    let paths: Vec<_> = watched.live.rows().map(|hit| hit.path.as_str()).collect();
+    assert_eq!(paths, ["0", "2", "3", "4", "5"]);
 }
 
 #[test]
 fn an_edit_that_leaves_the_hits_alone_is_not_announced() {
-    let (mut files, mut live) = settled("lien", 5);
-    live.invalidate(&[put(&mut files, File::new("2", Some("lien\nand more")))]);
-    assert_eq!((live.refresh(&files, NEVER), live.count(&files, NEVER)), (vec![], vec![]));
-    assert_eq!(live.stats().reruns, 1);
+    let mut watched = Watched::settled("lien");
+    watched.write("2", "lien\nand more");
+    assert_eq!((watched.refresh(), watched.count()), ((false, 1), (false, 1)));
 }
 
 #[test]
 fn a_count_that_keeps_being_stopped_still_finishes() {
-    let (files, mut live) = settled("lien", 5);
-    live.subscribe(1, query("lie"), Some(5));
-    let calls = (1..200).find(|_| live.count(&files, &stop_after(10)) == [1]);
-    assert!(calls >= Some(10), "{calls:?}");
-    assert_eq!(live.stats().items_counted, 200);
+    let Watched { files, view, mut live } = Watched::new("lien");
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    let is_done = |_: &u8| live.count(&view, &files, &stop_after(10)) == Ok(true);
+    assert_eq!(pool.install(|| (1..200).find(is_done)), Some(10));
+    assert_eq!(view.1.into_inner(), 100);
 }
 
 /// The letters of numbered words.
@@ -198,5 +234,5 @@ fn any_ordered_view_can_be_live() {
     assert_eq!(live.refresh(&Letters, &items, NEVER), Ok(true));
     assert_eq!(live.count(&Letters, &items, NEVER), Ok(true));
     assert_eq!(live.rows().collect::<String>(), "cde");
-    assert_eq!(live.totals(), Some(Totals { rows: 4, items: 2 }));
+    assert_eq!(live.totals().map(|it| (it.rows, it.items)), Some((4, 2)));
 }

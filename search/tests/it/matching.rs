@@ -1,7 +1,7 @@
 //! What each form of query finds.
 
 use briefcase_document::{ClauseKind, Draft, Format, Layout, Page, Rect, Span, Style};
-use briefcase_search::{Indexed, NEVER, Totals, count, find, search};
+use briefcase_search::{Indexed, NEVER, count, find, search};
 
 use crate::{File, all_hits, marked, query};
 
@@ -36,6 +36,31 @@ fn an_unquoted_phrase_may_be_unfinished() {
 fn a_quoted_phrase_is_whole_words() {
     check("\"lien\"", "Liens, a client, a [lien]'s end and a ([LIEN]).\nlien\u{ad}s");
     check("“the Price”", "[The Price]¹ or [the price]™, not the prices");
+}
+
+#[test]
+fn a_quoted_figure_is_a_whole_figure() {
+    check("\"$10,000\"", "[$10,000], $10,000,000, $10,000.50, $10,0001 and [$10,000].");
+    check("\"1.5\"", "[1.5], 1.55, 11.5, 2.1.5, 1.5.2 and ([1.5])");
+    check("\"clause 7.2\"", "[Clause 7.2](a), clause 7.2.1, clause 7.21, [clause 7.2]. Then");
+    check("\"5%\"", "[5%], 2.5% or 0.5%");
+    check("\"500\"", "[500], 1,500, 500,000, 500,00,000 or No.[500]");
+    check("\"30\" w/1 days", "[30] [days], 1.30 days");
+}
+
+#[test]
+fn a_quoted_figure_is_found_wherever_it_may_be_meant() {
+    check("\"$10,000\"", "[$10,000].00, not $10,000.001 or $10,000.0.1");
+    check("\"8\"", "clauses 7,[8],9 and 7, [8]");
+    check("\"May 1\"", "[May 1],2024");
+    check("\"2024\"", "31.12.[2024], [2024].12.31. Not 2024.5");
+}
+
+#[test]
+fn an_unquoted_figure_or_a_wildcard_may_go_on() {
+    check("$10,000", "[$10,000],000");
+    check("5%", "2.[5%]");
+    check("\"clause 7.2*\"", "[clause 7.2].1");
 }
 
 #[test]
@@ -158,7 +183,7 @@ fn a_limit_takes_the_first_hits_and_totals_ignore_it() {
         let hits = search(&query("a"), &files, Some(limit), NEVER);
         assert_eq!(hits.as_deref(), Ok(&all[..limit.min(200)]));
     }
-    assert_eq!(count(&query("a"), &files, NEVER), Ok(Totals { rows: 200, items: 100 }));
+    assert_eq!(count(&query("a"), &files, NEVER).map(|it| (it.rows, it.items)), Ok((200, 100)));
     assert!(search(&query("a"), &files, None, &|| true).is_err());
     assert!(count(&query("a"), &files, &|| true).is_err());
 }

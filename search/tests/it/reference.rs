@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use briefcase_search::{Item, NEVER, Totals, count, search};
+use briefcase_search::{Item, NEVER, count, search};
 
 use crate::model::{self, Condition, Reach, Term};
 use crate::{File, query};
@@ -66,6 +66,23 @@ impl<'a> Line<'a> {
         self.units.get(at).is_some_and(|unit| is_letter(unit.c))
     }
 
+    fn digits_from(&self, at: usize) -> String {
+        self.units.iter().skip(at).map(|unit| unit.c).take_while(char::is_ascii_digit).collect()
+    }
+
+    /// Whether the unit `at` is a separator within a figure. The model has no dates or lakhs.
+    fn holds_figure(&self, at: usize) -> bool {
+        let (sign, digits) =
+            (self.units.get(at).map(|unit| unit.c), self.digits_from(at + 1).len());
+        at > 0
+            && self.units[at - 1].c.is_ascii_digit()
+            && matches!((sign, digits), (Some('.'), 1..) | (Some(','), 3))
+    }
+
+    fn is_nought(&self, at: usize) -> bool {
+        self.units[at].c == '.' && self.digits_from(at + 1) == "0" && !self.holds_figure(at + 2)
+    }
+
     /// Where a match of `pattern` from the unit `at` ends.
     fn end(&self, pattern: &[char], at: usize) -> Option<usize> {
         let is_space = |at: usize| {
@@ -75,6 +92,8 @@ impl<'a> Line<'a> {
         match wanted {
             '^' => (at == 0 || !self.letter_at(at - 1)).then(|| self.end(rest, at))?,
             '$' => (!self.letter_at(at)).then(|| self.end(rest, at))?,
+            '<' => (at == 0 || !self.holds_figure(at - 1)).then(|| self.end(rest, at))?,
+            '>' => (!self.holds_figure(at) || self.is_nought(at)).then(|| self.end(rest, at))?,
             '?' => self.letter_at(at).then(|| self.end(rest, at + 1))?,
             '*' | '!' => self
                 .end(rest, at)
@@ -101,9 +120,12 @@ impl<'a> Line<'a> {
             pattern.extend(['*', '$']);
         } else if quoted && !last_word.is_empty() {
             pattern.push('$');
+            pattern.extend((!last_word.contains(['*', '!', '?'])).then_some('>'));
         }
+        let is_plain = pattern.iter().take_while(|c| is_wordlike(c)).all(|&c| is_letter(c));
         if is_wordlike(&pattern[0]) {
             pattern.insert(0, '^');
+            pattern.splice(..0, (quoted && is_plain).then_some('<'));
         }
         let stem = if self.is_name { self.text.len() - ".txt".len() } else { usize::MAX };
         let place = |at: usize| {
@@ -261,9 +283,9 @@ fn search_equals_the_naive_matcher() {
                 );
             }
             assert_eq!(expected.get(hits.len()), None, "seed {seed}: {source}");
-            let totals =
-                Totals { rows: hits.len(), items: hits.chunk_by(|a, b| a.path == b.path).count() };
-            assert_eq!(count(&query, &files, NEVER), Ok(totals), "seed {seed}: {source}");
+            let documents = hits.chunk_by(|a, b| a.path == b.path).count();
+            let totals = count(&query, &files, NEVER).map(|it| (it.rows, it.items));
+            assert_eq!(totals, Ok((hits.len(), documents)), "seed {seed}: {source}");
             (asked, answered) = (asked + 1, answered + usize::from(!hits.is_empty()));
         }
     }
