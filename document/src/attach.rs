@@ -62,7 +62,7 @@ impl Draft {
             }
             from = to;
         };
-        for Mark { at, kind, text, author, note } in paragraph.marks() {
+        for Mark { at, kind, text, author, note } in document.all_marks(paragraph.span()) {
             copy_to(self, at);
             let note = note.map_or(NONE, |part| first_part + part.index() as u32);
             self.push_mark(kind, text, author, note);

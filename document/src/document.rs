@@ -121,6 +121,15 @@ impl Document {
 
     /// The deletions, hidden text and note references from `span`'s start to its end, inclusive.
     pub fn marks(&self, span: Span) -> impl Iterator<Item = Mark<'_>> {
+        self.all_marks(span).filter(|mark| mark.kind != MarkKind::Link)
+    }
+
+    /// The ends of the hyperlinks from `span`'s start to its end, inclusive.
+    pub fn links(&self, span: Span) -> impl Iterator<Item = Mark<'_>> {
+        self.all_marks(span).filter(|mark| mark.kind == MarkKind::Link)
+    }
+
+    pub(crate) fn all_marks(&self, span: Span) -> impl Iterator<Item = Mark<'_>> {
         let marks = self.table::<MarkRecord>(Section::Marks);
         marks[marks.partition_point(|mark| mark.at.get() < span.start)..]
             .iter()

@@ -126,6 +126,8 @@ coded! {
         Hidden = 1,
         /// The place of a footnote, endnote or comment.
         Note = 2,
+        /// The end of a hyperlink that leads out of the document.
+        Link = 3,
     }
 }
 

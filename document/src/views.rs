@@ -222,7 +222,7 @@ pub struct Mark<'a> {
     pub at: u32,
     /// What it is.
     pub kind: MarkKind,
-    /// The deleted or hidden text, or a note's number.
+    /// The deleted or hidden text, a note's number or a link's address.
     pub text: &'a str,
     /// Who deleted the text, if the file says.
     pub author: &'a str,

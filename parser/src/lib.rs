@@ -31,6 +31,7 @@ mod encoding;
 mod error;
 mod html;
 mod line;
+mod link;
 #[cfg(feature = "mail")]
 mod mail;
 mod markdown;

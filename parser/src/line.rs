@@ -3,6 +3,7 @@
 use ahash::AHashSet;
 use briefcase_document::{Cell, Draft, Layout, MarkKind, PartId, PartKind, Style};
 
+use crate::link::MAX_ADDRESS_LEN;
 use crate::numbering::MAX_NUMBER_LEN;
 use crate::raised;
 use crate::structure::glued;
@@ -138,6 +139,21 @@ impl Line {
     pub fn refer(&mut self, label: &str, note: PartId) {
         let (at, text, author) = (self.text.len(), label.to_owned(), String::new());
         self.marks.push(Mark { at, kind: MarkKind::Note, text, author, note: Some(note) });
+    }
+
+    /// Where the next text will go.
+    pub fn offset(&self) -> usize {
+        self.text.len()
+    }
+
+    /// Ends a link that began at the offset `start`, unless it shows no text or leads inwards.
+    pub fn end_link(&mut self, start: usize, address: &str) {
+        let (at, address) = (self.text.len(), address.trim());
+        if at != start && self.has_words && !address.is_empty() && !address.starts_with('#') {
+            let text = address[..address.floor_char_boundary(MAX_ADDRESS_LEN)].to_owned();
+            let (kind, author) = (MarkKind::Link, String::new());
+            self.marks.push(Mark { at, kind, text, author, note: None });
+        }
     }
 
     /// Moves the paragraph into `draft`, and says whether there was anything to move.

@@ -61,7 +61,11 @@ fn write(source: &str, flow: &mut Flow<'_>, depth: u32) {
                     value = typed.filter(|_| std::mem::replace(last, typed) != typed);
                 }
                 let name = element(&tag);
-                flow.start(name, &|key| value.filter(|_| key == "value").map(String::from));
+                flow.start(name, &|key| match (key, &tag) {
+                    ("value", _) => value.map(String::from),
+                    ("href", Tag::Link { dest_url, .. }) => Some(dest_url.to_string()),
+                    _ => None,
+                });
                 open.push((name, None));
                 match tag {
                     Tag::FootnoteDefinition(label) => note_label = format!("[{label}] "),
@@ -110,6 +114,7 @@ fn element(tag: &Tag<'_>) -> &'static str {
         Tag::Emphasis => "i",
         Tag::Strong => "b",
         Tag::Strikethrough => "s",
+        Tag::Link { .. } => "a",
         _ => "span",
     }
 }

@@ -11,7 +11,7 @@ pub(crate) struct Relationship {
     pub id: String,
     /// The last segment of its type, such as `styles`, which Strict files share.
     pub kind: String,
-    /// The path of the part that it leads to.
+    /// The path of the part that it leads to, or a hyperlink's address.
     pub target: String,
 }
 
@@ -33,7 +33,7 @@ impl Zip<'_> {
     }
 
     /// The links from the part `source`, or from the package itself if that is empty, to other
-    /// parts.
+    /// parts, and its hyperlinks.
     pub fn relationships(
         &self,
         source: &str,
@@ -45,15 +45,17 @@ impl Zip<'_> {
         let (mut xml, mut links) = (Xml::new(&text), Vec::new());
         let Some(root) = xml.root() else { return Ok(links) };
         while let Some(tag) = xml.child(&root) {
-            if tag.raw("TargetMode") != Some("External")
-                && let (Some(kind), Some(target)) = (tag.raw("Type"), tag.attribute("Target"))
-            {
-                links.push(Relationship {
-                    id: tag.raw("Id").unwrap_or_default().to_owned(),
-                    kind: kind.rsplit('/').next().unwrap_or_default().to_owned(),
-                    target: resolve(folder, &target),
-                });
-            }
+            let Some((kind, target)) = tag.raw("Type").zip(tag.attribute("Target")) else {
+                continue;
+            };
+            let kind = kind.rsplit('/').next().unwrap_or_default().to_owned();
+            let target = match tag.raw("TargetMode") {
+                _ if kind == "hyperlink" => target.into_owned(),
+                Some("External") => continue,
+                _ => resolve(folder, &target),
+            };
+            let id = tag.raw("Id").unwrap_or_default().to_owned();
+            links.push(Relationship { id, kind, target });
         }
         Ok(links)
     }

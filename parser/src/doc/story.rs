@@ -39,12 +39,18 @@ pub(super) struct Writer<'a> {
     pub allowance: usize,
 }
 
+#[derive(Default)]
+struct Field {
+    code: String,
+    /// Where its result starts in its line, once that has begun.
+    result: Option<usize>,
+}
+
 /// What one range has open.
 #[derive(Default)]
 struct Open {
     line: Line,
-    /// For each field, whether its result has begun.
-    fields: Vec<bool>,
+    fields: Vec<Field>,
     /// How many of the fields are still in their codes.
     codes: usize,
     cells: Vec<Cell>,
@@ -155,15 +161,21 @@ impl Writer<'_> {
                     self.put(&text, look, open);
                 }
                 FIELD_START => {
-                    open.fields.push(false);
+                    open.fields.push(Field::default());
                     open.codes += 1;
                 }
                 FIELD_RESULT => {
-                    let was_code =
-                        open.fields.last_mut().is_some_and(|f| !std::mem::replace(f, true));
-                    open.codes -= usize::from(was_code);
+                    if let Some(Field { result: result @ None, .. }) = open.fields.last_mut() {
+                        *result = Some(open.line.offset());
+                        open.codes -= 1;
+                    }
                 }
-                FIELD_END => open.codes -= usize::from(open.fields.pop() == Some(false)),
+                FIELD_END => match open.fields.pop() {
+                    Some(Field { code, result: Some(start) }) => {
+                        open.line.end_link(start, &crate::link::of_field(&code).unwrap_or_default())
+                    }
+                    field => open.codes -= usize::from(field.is_some()),
+                },
                 FIXED_HYPHEN => self.put("-", look, open),
                 LINE_BREAK | PAGE_BREAK | COLUMN_BREAK => {
                     self.put(
@@ -183,6 +195,9 @@ impl Writer<'_> {
 
     fn put(&self, text: &str, look: Character, open: &mut Open) {
         if open.codes > 0 {
+            if let Some(field) = open.fields.last_mut().filter(|_| !look.is_deleted) {
+                field.code.push_str(text);
+            }
         } else if look.is_deleted {
             let author = self.revisers.get(look.reviser).map_or("", String::as_str);
             open.line.conceal(MarkKind::Deleted, text, author);

@@ -4,16 +4,18 @@ use super::properties::is_on;
 use super::story::Story;
 use crate::limits::MAX_MARKUP_DEPTH;
 use crate::numbering::NumberFormat;
-use crate::symbols;
 use crate::xml::{Tag, Xml};
+use crate::{link, symbols};
 
 /// Only the start of a code says what the field is.
-const MAX_CODE_LEN: usize = 1024;
+const MAX_CODE_LEN: usize = 2 * link::MAX_ADDRESS_LEN;
 
 #[derive(Default)]
 struct Field {
     code: String,
     has_result: bool,
+    /// Where its result starts in its line.
+    start: usize,
     /// Whether it stands in another field's code, where nothing shows.
     is_in_code: bool,
     is_in_contents: bool,
@@ -69,14 +71,17 @@ impl<'a> Story<'a, '_> {
             }
             "separate" => {
                 let field = open.last_mut()?;
-                field.has_result = true;
+                (field.has_result, field.start) = (true, self.line.offset());
                 field.is_in_contents |= field.code.split_whitespace().next() == Some("TOC");
                 None
             }
             "end" => match open.pop()? {
                 Field { is_in_code: true, .. } => None,
                 Field { form_value, .. } if !form_value.is_empty() => Some(form_value),
-                Field { has_result: true, .. } => None,
+                Field { has_result: true, code, start, .. } => {
+                    self.line.end_link(start, &link::of_field(&code)?);
+                    None
+                }
                 Field { code, .. } => self.evaluate(&code),
             },
             _ => None,

@@ -10,7 +10,7 @@ mod story;
 mod styles;
 mod tables;
 
-use ahash::AHashSet;
+use ahash::{AHashMap, AHashSet};
 use briefcase_document::{Draft, Format, Layout, PartId, PartKind, Style, WarningKind};
 
 use crate::line::Margins;
@@ -75,17 +75,20 @@ pub(crate) fn read(bytes: &[u8], context: &mut Context) -> Result<Draft, ParseEr
     if story.styles.is_damaged || story.numbering.is_damaged {
         parts.context.warn_damaged("the clause numbers");
     }
+    story.addresses = addresses(&links);
     let is_sound = read_root(&mut story, PartId::BODY, &body);
     if !is_sound {
         parts.context.warn_damaged("the text");
     }
     for (index, text) in notes.iter().enumerate().filter(|(_, text)| !text.is_empty()) {
+        story.addresses = parts.addresses_in(NOTES[index].1, text);
         let mut xml = Xml::new(text);
         story.read_notes(index, &mut xml);
         if xml.is_damaged() {
             parts.context.warn_damaged(&format!("the {}", NOTES[index].1));
         }
     }
+    story.addresses.clear();
     let mut margins = Margins::default();
     for (kind, text) in &margin_texts {
         let (part, first) = (story.draft.add_part(*kind, ""), story.draft.paragraphs().len());
@@ -114,6 +117,11 @@ pub(crate) fn read(bytes: &[u8], context: &mut Context) -> Result<Draft, ParseEr
 
 fn nothing_left() -> ParseError {
     ParseError::failed("the file is damaged, and none of its text is left")
+}
+
+fn addresses(links: &[Relationship]) -> AHashMap<String, String> {
+    let hyperlinks = links.iter().filter(|link| link.kind == "hyperlink");
+    hyperlinks.map(|link| (link.id.clone(), link.target.clone())).collect()
 }
 
 /// Reads a whole part, and says whether it was sound.
@@ -145,6 +153,13 @@ impl Parts<'_> {
             }
             None => Ok(String::new()),
         }
+    }
+
+    /// Where the hyperlinks lead in the first part of this kind, whose text is `text`.
+    fn addresses_in(&mut self, kind: &str, text: &str) -> AHashMap<String, String> {
+        let part = self.links.iter().find(|link| link.kind == kind && text.contains("hyperlink"));
+        let links = part.and_then(|part| self.zip.relationships(&part.target, self.context).ok());
+        addresses(&links.unwrap_or_default())
     }
 
     /// The texts of all parts of this kind, in the order of the numbers in their names.

@@ -5,17 +5,21 @@ use briefcase_document::{MarkKind, Style};
 use super::properties::RunProperties;
 use super::story::{Scope, Story};
 use crate::line::{Line, Shape};
-use crate::symbols;
 use crate::xml::{Node, Tag, Xml, unescape};
+use crate::{link, symbols};
 
 impl<'a> Story<'a, '_> {
     pub fn inline(&mut self, xml: &mut Xml<'a>, tag: &Tag<'a>, scope: &Scope<'a>) {
         match tag.name {
             "r" => self.run(xml, tag, scope),
             "AlternateContent" => self.alternatives(xml, tag, scope, Self::inlines),
+            "hyperlink" | "hlink" => self.hyperlink(xml, tag, scope),
             "fldSimple" => {
-                let before = self.pieces;
+                let (before, start) = (self.pieces, self.line.offset());
                 self.inlines(xml, tag, scope);
+                if let Some(address) = tag.attribute("instr").and_then(|c| link::of_field(&c)) {
+                    self.line.end_link(start, &address);
+                }
                 if self.pieces == before
                     && let Some(shown) = tag.attribute("instr").and_then(|c| self.evaluate(&c))
                 {
@@ -43,6 +47,18 @@ impl<'a> Story<'a, '_> {
     fn inlines(&mut self, xml: &mut Xml<'a>, parent: &Tag<'a>, scope: &Scope<'a>) {
         while let Some(tag) = xml.child(parent) {
             self.inline(xml, &tag, scope);
+        }
+    }
+
+    fn hyperlink(&mut self, xml: &mut Xml<'a>, tag: &Tag<'a>, scope: &Scope<'a>) {
+        let start = self.line.offset();
+        self.inlines(xml, tag, &scope.within(tag));
+        let related = tag.raw("id").and_then(|id| self.addresses.get(id)).map(String::as_str);
+        // Word 2003 keeps the address in the tag.
+        let own = tag.attribute("dest");
+        if let Some(address) = related.or(own.as_deref()) {
+            let address = link::with_anchor(address, tag.attribute("anchor").as_deref());
+            self.line.end_link(start, &address);
         }
     }
 

@@ -1,5 +1,6 @@
 //! Reads the paragraphs and tables of the body, a note, a header or a text box.
 
+use ahash::AHashMap;
 use briefcase_document::{Cell, Draft, MarkKind, PartId, Role, Style};
 
 use super::fields::Fields;
@@ -30,6 +31,8 @@ pub(super) struct Story<'a, 'd> {
     /// Footnotes, endnotes and comments.
     pub notes: [Notes<'a>; 3],
     pub fields: Fields,
+    /// Where the hyperlinks of the part being read lead, by the id of their relationship.
+    pub addresses: AHashMap<String, String>,
     pub line: Line,
     /// The shape of a paragraph whose hidden mark joins the next one to it.
     pub joined: Option<Shape>,
@@ -57,6 +60,7 @@ impl<'a, 'd> Story<'a, 'd> {
             numbering: Numbering::new(numbering),
             notes,
             fields: Fields::default(),
+            addresses: AHashMap::default(),
             line: Line::default(),
             joined: None,
             last_item: None,

@@ -46,14 +46,26 @@ pub(crate) struct Flow<'d> {
     number: String,
     /// The text of a title, style sheet or preformatted block.
     verbatim: String,
+    /// Where the open link starts in its line, and its address.
+    link: Option<(usize, String)>,
     is_after_break: bool,
     tables: u32,
 }
 
 impl<'d> Flow<'d> {
     pub fn new(draft: &'d mut Draft) -> Self {
-        let (open, classes, line, number, verbatim) = Default::default();
-        Self { draft, open, classes, line, number, verbatim, is_after_break: false, tables: 0 }
+        let (open, classes, line, number, verbatim, link) = Default::default();
+        Self {
+            draft,
+            open,
+            classes,
+            line,
+            number,
+            verbatim,
+            link,
+            is_after_break: false,
+            tables: 0,
+        }
     }
 
     fn top(&self) -> Element {
@@ -123,6 +135,9 @@ impl<'d> Flow<'d> {
             shape(&mut element.layout, name, &look, attribute("align"));
             self.count(&mut element, &look, attribute);
         }
+        if name == "a" {
+            self.link = attribute("href").map(|address| (self.line.offset(), address));
+        }
         self.open.push(element);
     }
 
@@ -187,6 +202,9 @@ impl<'d> Flow<'d> {
     }
 
     pub fn end(&mut self, name: &str) {
+        if let Some((start, address)) = self.link.take_if(|_| name == "a") {
+            self.line.end_link(start, &address);
+        }
         let stop = self.open.iter().rposition(|open| open.name == name || open.kind == Kind::Table);
         let Some(index) = stop.filter(|&index| self.open[index].name == name) else {
             return match name {

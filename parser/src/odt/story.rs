@@ -236,7 +236,9 @@ impl<'a, 'd> Story<'a, 'd> {
                     );
                 }
                 "a" if tag.prefix != "draw" => {
-                    self.inlines(xml, &tag, scope, style.map(|s| s | Style::LINK))
+                    let start = self.line.offset();
+                    self.inlines(xml, &tag, scope, style.map(|s| s | Style::LINK));
+                    self.line.end_link(start, &tag.attribute("href").unwrap_or_default());
                 }
                 "s" => {
                     self.line.push(&" ".repeat(tag.number("c").unwrap_or(1).min(MAX_SPACES)), shown)

@@ -65,6 +65,15 @@ struct Story {
     /// How many groups were open when it began.
     depth: usize,
     first_paragraph: usize,
+    link: Option<Link>,
+}
+
+/// A hyperlink whose text is being read.
+struct Link {
+    /// How many groups are open within its field.
+    depth: usize,
+    start: usize,
+    address: String,
 }
 
 struct Reader<'a, 'd> {
@@ -133,6 +142,9 @@ impl Reader<'_, '_> {
             self.end_last_paragraph();
             self.close_story();
         }
+        if let Some(link) = self.story.link.take_if(|link| link.depth >= self.groups.len()) {
+            self.story.line.end_link(link.start, &link.address);
+        }
         let Some(outer) = self.groups.pop() else { return };
         match std::mem::replace(&mut self.state, outer).destination {
             own if own == outer.destination => {}
@@ -144,6 +156,10 @@ impl Reader<'_, '_> {
             Destination::FieldCode => {
                 // The result of a symbol's field is often left empty, so the code decides.
                 let code = take(&mut self.captured);
+                if let Some(address) = crate::link::of_field(&code) {
+                    let (depth, start) = (self.groups.len(), self.story.line.offset());
+                    self.story.link = Some(Link { depth, start, address });
+                }
                 if let Some(symbol) =
                     code.trim().strip_prefix("SYMBOL ").and_then(symbols::of_field)
                 {

@@ -10,6 +10,7 @@ mod doc;
 mod docx;
 mod growth;
 mod libreoffice;
+mod links;
 mod mail;
 mod markup;
 mod mutations;
