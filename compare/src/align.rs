@@ -22,7 +22,7 @@ const OPENING: usize = 4;
 
 /// One step through both drafts.
 pub enum Row {
-    /// Blocks that stand in the same place. `edits` is absent if their text is identical.
+    /// Blocks that stand in the same place. `edits` is absent if they are plain and identical.
     Both { blocks: Group, edits: Option<Edits> },
     /// A block that the other side lacks.
     Only { side: usize, block: usize },
@@ -74,7 +74,10 @@ pub fn align(pair: &Pair) -> Vec<Row> {
         }
         rows.extend(groups.next().map(|blocks| {
             let [old, new] = [OLD, NEW].map(|side| pair.sides[side].body(blocks[side].start));
-            let is_identical = old == new && blocks.iter().all(|range| range.len() == 1);
+            let is_plain = |side: usize| {
+                matches!(&pair.sides[side].blocks[blocks[side].clone()], [only] if only.is_plain)
+            };
+            let is_identical = old == new && is_plain(OLD) && is_plain(NEW);
             Row::Both { edits: (!is_identical).then(|| Edits::of_blocks(pair, &blocks)), blocks }
         }));
     }

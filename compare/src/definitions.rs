@@ -97,8 +97,14 @@ fn compare(
         [OLD, NEW].map(|side| Some(pair.sides[side].document.slice(shown[side]?.meaning())));
     let is_new_word =
         |side: usize| shown[side].and_then(|it| places[side].first_edit(it.span())).is_some();
+    let has_same_detail = || {
+        let meaning = |side: usize| shown[side].map(Definition::meaning).unwrap_or_default();
+        pair.sides[OLD].detail.agrees([OLD, NEW].map(|it| (pair.sides[it].document, meaning(it))))
+    };
     let kind = match (old, new) {
-        (Some(old), Some(new)) if words::plain(old).eq(words::plain(new)) => return None,
+        (Some(old), Some(new)) if words::plain(old).eq(words::plain(new)) && has_same_detail() => {
+            return None;
+        }
         (None, _) if is_new_word(NEW) => Kind::Inserted,
         (_, None) if is_new_word(OLD) => Kind::Deleted,
         _ => Kind::Changed,

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use briefcase_document::{ClauseKind, Paragraph, PartKind, Span};
 
-use crate::side::{NEW, OLD, Pair, Side, TokenKind};
+use crate::side::{Block, NEW, OLD, Pair, Side, TokenKind};
 use crate::{Change, Difference, Kind, Line, Piece};
 
 const MAX_LEVEL: usize = 6;
@@ -22,13 +22,7 @@ pub fn line(pair: &Pair, shown: &[Range<usize>; 2], end: Change, pieces: Vec<Pie
     };
     let (paragraph, part) = (shaped.paragraph, shaped.paragraph.part());
     let renumbered = opened(NEW).filter(|new| new.is_numbered() && shaped.is_numbered());
-    let number = match renumbered.unwrap_or(shaped) {
-        block if block.is_numbered() => block.paragraph.number(),
-        block if block.is_note() && part.paragraph_range().start == paragraph.index() => {
-            part.label()
-        }
-        _ => "",
-    };
+    let number = number_of(renumbered.unwrap_or(shaped));
     let number_change = match (opened(OLD), opened(NEW)) {
         _ if matches!(end, Change::MovedFrom | Change::MovedTo) => end,
         _ if pair.lead.is_some() => end,
@@ -36,15 +30,39 @@ pub fn line(pair: &Pair, shown: &[Range<usize>; 2], end: Change, pieces: Vec<Pie
         (None, Some(_)) => Change::Inserted,
         _ => Change::Same,
     };
+    let old_number = opened(OLD).zip(opened(NEW)).filter(|_| number_change == Change::Same);
+    let old_number = old_number.and_then(|(old, new)| {
+        let numbers = [old, new].map(number_of);
+        // One reader may have missed a number, or taken it for text.
+        let is_missed = |block: &Block, own: &str, other: &str| {
+            own.is_empty() && (pair.lead.is_some() || block.paragraph.text().starts_with(other))
+        };
+        let is_sure = !is_missed(old, numbers[OLD], numbers[NEW])
+            && !is_missed(new, numbers[NEW], numbers[OLD]);
+        (is_sure && numbers[OLD] != number).then_some(numbers[OLD])
+    });
     Line {
         number: number.to_owned(),
         number_change,
+        renumbered_from: old_number.map(str::to_owned),
         level: level(paragraph),
         role: paragraph.layout().role,
         part: part.kind(),
         pieces,
         end,
         difference: None,
+    }
+}
+
+/// A paragraph's number, or that of the note which it opens.
+fn number_of<'a>(block: &Block<'a>) -> &'a str {
+    let (paragraph, part) = (block.paragraph, block.paragraph.part());
+    if block.is_numbered() {
+        paragraph.number()
+    } else if block.is_note() && part.paragraph_range().start == paragraph.index() {
+        part.label()
+    } else {
+        ""
     }
 }
 
@@ -89,6 +107,15 @@ pub fn difference(pair: &Pair, shown: &[Range<usize>; 2], kind: Kind, line: usiz
         untracked: false,
         line,
     }
+}
+
+/// Gives a difference texts that show it, where the drafts' letters do not.
+pub fn spell_out(difference: &mut Difference, line: &Line) {
+    [difference.old, difference.new] = [Change::in_old, Change::in_new].map(|keeps| {
+        let pieces = line.pieces.iter().filter(|piece| keeps(piece.change));
+        let text: String = pieces.map(Piece::spelled).collect();
+        Some(format!("{} {text}", line.number).trim().to_owned())
+    });
 }
 
 /// The text that some tokens take from each paragraph: all of it, if paragraph breaks are compared.

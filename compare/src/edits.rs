@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use briefcase_document::{MarkKind, Span, Style};
 
+use crate::detail::Mark;
 use crate::sequence::common;
 use crate::side::{NEW, OLD, Pair, Side, TokenKind};
 use crate::words;
@@ -153,8 +154,13 @@ impl Edits {
             let beside = other[at.saturating_sub(1)..].iter().take(2);
             beside.into_iter().any(|&it| is_note_label(pair, side, token, it))
         };
+        let has_mark =
+            |side: usize| texts[side].iter().any(|&it| pair.sides[side].mark(it).is_some());
         match (&texts[OLD][..], &texts[NEW][..]) {
             ([], []) => true,
+            (old, new) if has_mark(OLD) || has_mark(NEW) => {
+                are_labels(pair, OLD, [old, new]) || are_labels(pair, NEW, [old, new])
+            }
             (&[token], []) => is_label(OLD, token),
             ([], &[token]) => is_label(NEW, token),
             ([], _) | (_, []) => false,
@@ -174,6 +180,11 @@ impl Step {
 /// Whether two tokens with one key are the same. Case counts, unless a style sets it.
 fn agree(pair: &Pair, [a, b]: [usize; 2]) -> bool {
     let [old, new] = &pair.sides;
+    match (old.mark(a), new.mark(b)) {
+        (Some(ours), Some(theirs)) => return ours.agrees_with(theirs),
+        (None, None) if old.tokens[a].look == new.tokens[b].look => {}
+        _ => return false,
+    }
     let (ours, theirs) = (old.word(a), new.word(b));
     if ours == theirs {
         return true;
@@ -215,6 +226,24 @@ fn wraps(side: &Side, tokens: &[usize]) -> bool {
     let Some(first) = places.next() else { return false };
     let half_a_line = (first.rect.bottom - first.rect.top) / 2.0;
     places.any(|it| it.page != first.page || (it.rect.top - first.rect.top).abs() > half_a_line)
+}
+
+/// Whether one side's tokens are all notes' marks, which the other spells out or cannot show.
+fn are_labels(pair: &Pair, side: usize, tokens: [&[usize]; 2]) -> bool {
+    let (ours, theirs) = (&pair.sides[side], &pair.sides[1 - side]);
+    let labels = |side: usize| {
+        let words = tokens[side].iter().map(|&token| pair.sides[side].word(token));
+        words.flat_map(words::plain).filter(|&c| !"[],".contains(c)).collect::<String>()
+    };
+    let may_be_label = |&token: &usize| {
+        !theirs.is_print()
+            || (theirs.style(token) | theirs.tokens[token].look).contains(Style::SUPERSCRIPT)
+    };
+    tokens[side].iter().all(|&token| matches!(ours.mark(token), Some(Mark::Note { .. })))
+        && match tokens[1 - side] {
+            [] => !theirs.knows_notes(),
+            spelled => spelled.iter().all(may_be_label) && labels(OLD) == labels(NEW),
+        }
 }
 
 /// Whether `token` spells the number of a note that the other side has at its token `beside`.

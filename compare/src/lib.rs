@@ -24,6 +24,7 @@ mod columns;
 mod contents;
 mod definitions;
 mod describe;
+mod detail;
 mod edits;
 mod export;
 mod groups;
@@ -39,9 +40,10 @@ mod words;
 use briefcase_document::Document;
 use briefcase_terms::Glossary;
 
+use detail::Detail;
 pub use model::{Change, ChangedDefinition, Comparison, Difference, Kind, Line, Piece, Use};
 use redline::Redline;
-use side::{OLD, Pair, Side};
+use side::{Pair, Side};
 use tracking::Untracked;
 
 /// One side of a comparison.
@@ -65,9 +67,10 @@ impl<'a> Draft<'a> {
 
 /// Compares two drafts, each as it reads with its own tracked changes accepted.
 pub fn compare(old: Draft<'_>, new: Draft<'_>) -> Comparison {
-    let mut pair = Pair::new(Side::new(old.document), Side::new(new.document));
+    let detail = Detail::shared_by([old.document, new.document]);
+    let mut pair = Pair::new(Side::new(old.document, detail), Side::new(new.document, detail));
     let mut rows = print::align_as_written(&mut pair);
-    let untracked = Untracked::find(&pair.sides[OLD], new.document);
+    let untracked = Untracked::find(old.document, new.document);
     let redline = Redline::new(&pair, &mut rows, untracked.as_ref());
     let glossaries = old.glossary.zip(new.glossary).filter(|_| !redline.differences.is_empty());
     Comparison {

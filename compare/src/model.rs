@@ -1,5 +1,7 @@
 //! What a comparison says.
 
+use std::borrow::Cow;
+
 use briefcase_document::{PartKind, Role, Span};
 use serde::{Deserialize, Serialize};
 
@@ -60,6 +62,8 @@ pub struct Line {
     pub number: String,
     /// Whether the number came or went with its paragraph. A number that only differs is the same.
     pub number_change: Change,
+    /// The old draft's number, which may be empty, if both have the paragraph and that differs.
+    pub renumbered_from: Option<String>,
     /// How many steps it is indented, from 0.
     pub level: u8,
     /// Whether it is a title, a heading or ordinary text.
@@ -78,7 +82,7 @@ pub struct Line {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Piece {
-    /// The text.
+    /// The text. A note's mark is its number, and a link that changed is ` <address>`.
     pub text: String,
     /// What happened to it.
     pub change: Change,
@@ -88,6 +92,33 @@ pub struct Piece {
     pub bold: bool,
     /// Whether it is italic.
     pub italic: bool,
+    /// Whether it is raised, as a power or a note's mark is.
+    pub raised: bool,
+    /// Whether it is lowered.
+    pub lowered: bool,
+    /// Whether it is struck through by formatting.
+    pub struck: bool,
+    /// For a note's mark, its number in the old draft if that differs.
+    pub renumbered_from: Option<String>,
+}
+
+impl Piece {
+    /// The text for a reader who sees no formatting: `^raised`, `_lowered` and `~~struck~~`.
+    pub fn spelled(&self) -> Cow<'_, str> {
+        let words = self.text.trim();
+        if words.is_empty() || !(self.raised || self.lowered || self.struck) {
+            return Cow::Borrowed(&self.text);
+        }
+        let script = if self.raised {
+            "^"
+        } else if self.lowered {
+            "_"
+        } else {
+            ""
+        };
+        let strike = if self.struck { "~~" } else { "" };
+        self.text.replacen(words, &format!("{script}{strike}{words}{strike}"), 1).into()
+    }
 }
 
 /// What happened to some text.
@@ -124,7 +155,8 @@ impl Change {
 pub struct Difference {
     /// How.
     pub kind: Kind,
-    /// The old paragraph's text, with its number.
+    /// The old paragraph's text, with its number. If the letters of both are the same, both are
+    /// [spelled](Piece::spelled) as the redline shows them.
     pub old: Option<String>,
     /// The new paragraph's text, with its number.
     pub new: Option<String>,

@@ -7,6 +7,7 @@ use briefcase_document::{Span, Style};
 
 use crate::align::Row;
 use crate::describe;
+use crate::detail::Mark;
 use crate::edits::{Edits, Step};
 use crate::groups::Group;
 use crate::side::{NEW, OLD, Pair, TokenKind};
@@ -138,9 +139,22 @@ impl<'a> Redline<'a> {
                 self.open[1 - side].end = other + 1;
             }
             self.token(side, token, Change::Same);
+            if let Some(&other) = others.get(at) {
+                self.renumber(if side == NEW { [other, token] } else { [token, other] });
+            }
         }
         if let Some(&last) = others.last() {
             self.open[1 - side].end = last + 1;
+        }
+    }
+
+    /// If the token just written is a note's mark in both drafts, gives it both its numbers.
+    fn renumber(&mut self, tokens: [usize; 2]) {
+        let marks = [OLD, NEW].map(|side| self.pair.sides[side].mark(tokens[side]));
+        if let [Some(Mark::Note { label: old, .. }), Some(Mark::Note { label: new, .. })] = marks
+            && let Some(piece) = self.pieces.last_mut().filter(|_| old != new)
+        {
+            (piece.text, piece.renumbered_from) = (new.to_owned(), Some(old.to_owned()));
         }
     }
 
@@ -233,7 +247,17 @@ impl<'a> Redline<'a> {
     fn word(&mut self, index: usize, token: usize, change: Change) {
         let side = &self.pair.sides[index];
         let untracked = change != Change::Same && self.is_untracked(index, side.tokens[token].span);
-        self.push(side.word(token), side.style(token), change, untracked);
+        match side.mark(token) {
+            None => self.push(side.word(token), side.style(token), change, untracked),
+            Some(Mark::Note { label, .. }) => {
+                let text = label.to_owned();
+                self.pieces.push(Piece { text, change, raised: true, ..Piece::default() });
+            }
+            Some(Mark::Link(address)) if ONLY_IN.contains(&change) => {
+                self.push(&format!(" <{address}>"), Style::empty(), change, false);
+            }
+            Some(Mark::Link(_)) => {}
+        }
     }
 
     fn is_untracked(&self, side: usize, span: Span) -> bool {
@@ -241,12 +265,23 @@ impl<'a> Redline<'a> {
     }
 
     fn push(&mut self, text: &str, style: Style, change: Change, untracked: bool) {
-        let (bold, italic) = (style.contains(Style::BOLD), style.contains(Style::ITALIC));
-        let look = (change, untracked, bold, italic);
+        let look = |it: &Piece| {
+            (it.change, it.untracked, it.bold, it.italic, it.raised, it.lowered, it.struck)
+        };
+        let piece = Piece {
+            change,
+            untracked,
+            bold: style.contains(Style::BOLD),
+            italic: style.contains(Style::ITALIC),
+            raised: style.contains(Style::SUPERSCRIPT),
+            lowered: style.contains(Style::SUBSCRIPT),
+            struck: style.contains(Style::STRIKE),
+            ..Piece::default()
+        };
         match self.pieces.last_mut() {
             _ if text.is_empty() => {}
-            Some(it) if (it.change, it.untracked, it.bold, it.italic) == look => it.text += text,
-            _ => self.pieces.push(Piece { text: text.to_owned(), change, untracked, bold, italic }),
+            Some(it) if look(it) == look(&piece) && it.renumbered_from.is_none() => it.text += text,
+            _ => self.pieces.push(Piece { text: text.to_owned(), ..piece }),
         }
     }
 
@@ -278,6 +313,9 @@ impl<'a> Redline<'a> {
             let mut difference = describe::difference(self.pair, &shown, kind, self.lines.len());
             if kind == Kind::Changed {
                 self.suspect(&difference, &mut line);
+            }
+            if difference.old == difference.new && kind == Kind::Changed {
+                describe::spell_out(&mut difference, &line);
             }
             difference.untracked = line.pieces.iter().any(|piece| piece.untracked);
             line.difference = Some(self.differences.len());

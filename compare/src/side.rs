@@ -5,6 +5,7 @@ use std::ops::Range;
 use ahash::AHashMap;
 use briefcase_document::{Cell, Document, Format, Paragraph, Part, PartKind, Span, Style};
 
+use crate::detail::{Detail, Mark};
 use crate::tracking::Rejected;
 use crate::{amounts, contents, words};
 
@@ -15,7 +16,7 @@ pub const NEW: usize = 1;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum TokenKind {
-    /// A word, a figure or a mark of punctuation.
+    /// A word, a figure, a mark of punctuation or a [`Mark`].
     Text,
     /// Some of a paragraph's number, which may differ without being a change.
     Number,
@@ -26,8 +27,13 @@ pub enum TokenKind {
 #[derive(Clone, Copy)]
 pub struct Token {
     pub key: u64,
+    /// Empty for a [`Mark`].
     pub span: Span,
     pub block: u32,
+    /// What counts of its style.
+    pub look: Style,
+    /// Its place among its side's marks, if it is one.
+    mark: Option<u32>,
     pub kind: TokenKind,
 }
 
@@ -47,6 +53,8 @@ pub struct Block<'a> {
     pub body: Range<usize>,
     pub hash: u64,
     pub weight: usize,
+    /// Whether it has no mark and no look, so that its letters say all.
+    pub is_plain: bool,
 }
 
 impl Block<'_> {
@@ -59,13 +67,14 @@ impl Block<'_> {
     }
 }
 
-#[derive(Clone)]
 pub struct Side<'a> {
     pub document: &'a Document,
     /// What the tokens' spans count: the document's text, or that of `rejected`.
     pub text: &'a str,
     pub tokens: Vec<Token>,
     pub blocks: Vec<Block<'a>>,
+    pub detail: Detail,
+    marks: Vec<Mark<'a>>,
     rejected: Option<&'a Rejected<'a>>,
     contents: Vec<usize>,
 }
@@ -80,8 +89,8 @@ pub fn compared(document: &Document) -> impl Iterator<Item = Paragraph<'_>> {
 }
 
 impl<'a> Side<'a> {
-    pub fn new(document: &'a Document) -> Self {
-        let mut side = Self::empty(document, None);
+    pub fn new(document: &'a Document, detail: Detail) -> Self {
+        let mut side = Self { detail, ..Self::empty(document, None) };
         for paragraph in compared(document) {
             let (whole, body) = (paragraph.span(), amounts::wording(paragraph));
             side.add(paragraph, Span::new(whole.start, body.start), body);
@@ -106,6 +115,8 @@ impl<'a> Side<'a> {
             text,
             tokens,
             blocks: Vec::new(),
+            detail: Detail::default(),
+            marks: Vec::new(),
             rejected,
             contents: contents::entries(document),
         }
@@ -116,32 +127,60 @@ impl<'a> Side<'a> {
             body.end = body.start + contents::title(&self.text[body.range()]).len() as u32;
         }
         let first = self.tokens.len();
-        self.add_tokens(number, TokenKind::Number);
+        self.add_tokens(number, TokenKind::Number, Style::empty());
         let first_text = self.tokens.len();
-        self.add_tokens(body, TokenKind::Text);
+        self.add_body(paragraph, body);
         let end = self.tokens.len();
         if end == first {
             return;
         }
-        let (mut hash, mut weight) = (0, 0);
-        for token in &self.tokens[first_text..] {
+        let (mut hash, mut weight, own) = (0, 0, &self.tokens[first_text..]);
+        let is_plain = own.iter().all(|token| token.mark.is_none() && token.look.is_empty());
+        for token in own.iter().filter(|token| token.mark.is_none()) {
             let is_capitals =
                 self.text.as_bytes()[token.span.end as usize - 1].is_ascii_uppercase();
             hash = words::mix(hash, token.key ^ u64::from(is_capitals));
             weight += token.weight();
         }
-        let (span, block) = (Span::new(body.end, body.end), self.blocks.len() as u32);
-        self.tokens.push(Token { key: 0, span, block, kind: TokenKind::Break });
+        self.tokens.push(self.token_at(body.end, TokenKind::Break));
         let (tokens, body) = (first..end + 1, first_text..end);
-        self.blocks.push(Block { paragraph, tokens, body, hash, weight });
+        self.blocks.push(Block { paragraph, tokens, body, hash, weight, is_plain });
     }
 
-    fn add_tokens(&mut self, span: Span, kind: TokenKind) {
+    /// A word ends where its look changes, and at a mark.
+    fn add_body(&mut self, paragraph: Paragraph<'a>, body: Span) {
+        let mut marks = self.detail.marks(self.document, paragraph).into_iter().peekable();
+        for (mut rest, style) in self.detail.stretches(self.document, body) {
+            while let Some((at, mark)) = marks.next_if(|&(at, _)| at < rest.end) {
+                let at = at.max(rest.start);
+                self.add_tokens(Span::new(rest.start, at), TokenKind::Text, style);
+                self.add_mark(at, mark);
+                rest.start = at;
+            }
+            self.add_tokens(rest, TokenKind::Text, style);
+        }
+        marks.for_each(|(_, mark)| self.add_mark(body.end, mark));
+    }
+
+    fn add_mark(&mut self, at: u32, mark: Mark<'a>) {
+        let (key, index) = (mark.key(), self.marks.len() as u32);
+        self.tokens.push(Token { key, mark: Some(index), ..self.token_at(at, TokenKind::Text) });
+        self.marks.push(mark);
+    }
+
+    fn token_at(&self, at: u32, kind: TokenKind) -> Token {
+        let (span, block) = (Span::new(at, at), self.blocks.len() as u32);
+        Token { key: 0, span, block, look: Style::empty(), mark: None, kind }
+    }
+
+    fn add_tokens(&mut self, span: Span, kind: TokenKind, style: Style) {
         let (text, block) = (&self.text[span.range()], self.blocks.len() as u32);
         self.tokens.extend(words::split(text).map(|word| Token {
             span: Span::new(span.start + word.start as u32, span.start + word.end as u32),
+            look: self.detail.look(&text[word.clone()], style),
             key: words::key(&text[word]),
             block,
+            mark: None,
             kind,
         }));
     }
@@ -160,7 +199,16 @@ impl<'a> Side<'a> {
     }
 
     pub fn word(&self, token: usize) -> &'a str {
-        &self.text[self.tokens[token].span.range()]
+        self.mark(token).map_or(&self.text[self.tokens[token].span.range()], Mark::text)
+    }
+
+    pub fn mark(&self, token: usize) -> Option<Mark<'a>> {
+        self.tokens[token].mark.map(|index| self.marks[index as usize])
+    }
+
+    /// Whether its lack of a note's mark at one place says anything.
+    pub fn knows_notes(&self) -> bool {
+        !self.has_guessed_breaks() || !self.marks.is_empty()
     }
 
     pub fn block_of(&self, token: usize) -> &Block<'a> {

@@ -7,6 +7,7 @@ use briefcase_document::{Document, MarkKind, Paragraph, Span, Style};
 
 use crate::align::displaced;
 use crate::amounts;
+use crate::detail::Detail;
 use crate::print::align_as_written;
 use crate::side::{NEW, OLD, Pair, Side, compared};
 
@@ -36,6 +37,12 @@ impl<'a> Rejected<'a> {
         for paragraph in compared(document) {
             let mut start = rejected.text.len();
             let Span { start: mut from, end } = amounts::wording(paragraph);
+            // What is left of a typed number belongs with what was deleted from it.
+            let first = paragraph.span().start;
+            let number = Span::new(first, first + paragraph.number().len() as u32);
+            if !paragraph.layout().automatic_number && has_tracking(document, number) {
+                from = number.start;
+            }
             for mark in paragraph.marks().filter(|mark| mark.kind == MarkKind::Deleted) {
                 rejected.keep(document, Span::new(from, mark.at.max(from)));
                 from = mark.at.max(from);
@@ -84,11 +91,12 @@ pub struct Untracked([Vec<u32>; 2]);
 
 impl Untracked {
     /// `None` if the new draft tracks nothing.
-    pub fn find(old: &Side, new: &Document) -> Option<Self> {
+    pub fn find(old: &Document, new: &Document) -> Option<Self> {
         compared(new).find(|paragraph| has_tracking(new, paragraph.span()))?;
         let rejected = Rejected::new(new);
-        let mut pair = Pair::new(old.clone(), Side::rejected(new, &rejected));
-        // A document does not say which paragraph breaks were inserted with tracking on.
+        // A document does not say which looks, marks and links were changed with tracking on.
+        let mut pair = Pair::new(Side::new(old, Detail::default()), Side::rejected(new, &rejected));
+        // Nor which paragraph breaks were inserted so.
         pair.lead = Some(OLD);
         let rows = align_as_written(&mut pair);
         let spans = |side: usize| {

@@ -92,7 +92,7 @@ fn losses(comparison: &Comparison) -> HashMap<usize, String> {
 
 /// The marks are those of `git diff --word-diff`, so that they survive a pipe.
 fn marked(piece: &Piece) -> String {
-    let text = safe(&piece.text);
+    let text = safe(piece.spelled());
     match piece.change {
         Change::Inserted => style(format!("{{+{text}+}}")).green().to_string(),
         Change::Deleted => style(format!("[-{text}-]")).red().to_string(),

@@ -22,6 +22,7 @@ const A4_SECTION: &str = r#"<w:sectPr><w:headerReference w:type="default" r:id="
 const AUTHOR: &str = "Briefcase";
 /// Word gives each author a colour, and can show one author's changes alone.
 const UNTRACKED_AUTHOR: &str = "Briefcase (not tracked)";
+const NUMBERING_AUTHOR: &str = "Briefcase (numbering)";
 /// The indent of one level and the room for a number, in twentieths of a point.
 const STEP: u32 = 425;
 const NUMBER_WIDTH: u32 = 709;
@@ -77,13 +78,13 @@ impl Body {
     }
 
     /// The attributes of a tracked change. It has no date, as nobody knows when it was made.
-    fn revision(&mut self, untracked: bool) -> String {
-        let author = if untracked { UNTRACKED_AUTHOR } else { AUTHOR };
+    fn revision(&mut self, author: &str) -> String {
         format!(r#"w:id="{}" w:author="{author}""#, self.id())
     }
 
     fn paragraph(&mut self, line: &Line, remarks: &[String]) {
         let is_untracked = !line.pieces.is_empty() && line.pieces.iter().all(|it| it.untracked);
+        let author = author(is_untracked);
         let style = match line.role {
             _ if line.part != PartKind::Body => "Note",
             Role::Title => "DraftTitle",
@@ -93,7 +94,7 @@ impl Body {
         let hanging = if line.number.is_empty() { 0 } else { NUMBER_WIDTH };
         let left = u32::from(line.level) * STEP + hanging;
         let mark = element(line.end).map_or(String::new(), |element| {
-            format!("<w:rPr><w:{element} {}/></w:rPr>", self.revision(is_untracked))
+            format!("<w:rPr><w:{element} {}/></w:rPr>", self.revision(author))
         });
         self.xml += &format!(
             r#"<w:p><w:pPr><w:pStyle w:val="{style}"/><w:ind w:left="{left}" w:hanging="{hanging}"/>{mark}</w:pPr>"#
@@ -104,16 +105,21 @@ impl Body {
         if let (Change::MovedFrom | Change::MovedTo, Some(element), Some(name)) =
             (line.end, element(line.end), line.difference)
         {
-            let revision = self.revision(is_untracked);
+            let revision = self.revision(author);
             self.xml += &format!(r#"<w:{element}RangeStart {revision} w:name="move{name}"/>"#);
             move_end = format!(r#"<w:{element}RangeEnd w:id="{}"/>"#, self.last_id);
         }
         let comment = (!remarks.is_empty()).then(|| self.comment(remarks));
         self.xml.extend(comment.map(|id| format!(r#"<w:commentRangeStart w:id="{id}"/>"#)));
-        if !line.number.is_empty() {
-            let (text, change) = (format!("{}\t", line.number), line.number_change);
-            self.piece(&Piece { text, change, untracked: is_untracked, ..Piece::default() });
-        }
+        let with_tab =
+            |number: &str| if number.is_empty() { String::new() } else { format!("{number}\t") };
+        self.piece(&Piece {
+            text: with_tab(&line.number),
+            renumbered_from: line.renumbered_from.as_deref().map(with_tab),
+            change: line.number_change,
+            untracked: is_untracked,
+            ..Piece::default()
+        });
         line.pieces.iter().for_each(|piece| self.piece(piece));
         self.xml.extend(comment.map(|id| {
             format!(
@@ -133,16 +139,35 @@ impl Body {
     }
 
     fn piece(&mut self, piece: &Piece) {
-        let bold = if piece.bold { "<w:b/>" } else { "" };
-        let italic = if piece.italic { "<w:i/>" } else { "" };
-        let tag = if piece.change == Change::Deleted { "delText" } else { "t" };
-        let run = run(tag, &format!("{bold}{italic}"), &piece.text);
-        let xml = match element(piece.change) {
-            Some(it) => format!("<w:{it} {}>{run}</w:{it}>", self.revision(piece.untracked)),
+        let looks = [
+            (piece.bold, "<w:b/>"),
+            (piece.italic, "<w:i/>"),
+            (piece.struck, "<w:strike/>"),
+            (piece.raised, r#"<w:vertAlign w:val="superscript"/>"#),
+            (piece.lowered && !piece.raised, r#"<w:vertAlign w:val="subscript"/>"#),
+        ];
+        let look: String = looks.iter().filter(|it| it.0).map(|it| it.1).collect();
+        if let Some(old) = &piece.renumbered_from {
+            self.text(old, &look, Change::Deleted, NUMBERING_AUTHOR);
+            self.text(&piece.text, &look, Change::Inserted, NUMBERING_AUTHOR);
+        } else {
+            self.text(&piece.text, &look, piece.change, author(piece.untracked));
+        }
+    }
+
+    fn text(&mut self, text: &str, look: &str, change: Change, author: &str) {
+        let run = run(if change == Change::Deleted { "delText" } else { "t" }, look, text);
+        let xml = match element(change) {
+            _ if text.is_empty() => return,
+            Some(it) => format!("<w:{it} {}>{run}</w:{it}>", self.revision(author)),
             None => run,
         };
         self.xml += &xml;
     }
+}
+
+fn author(is_untracked: bool) -> &'static str {
+    if is_untracked { UNTRACKED_AUTHOR } else { AUTHOR }
 }
 
 fn element(change: Change) -> Option<&'static str> {

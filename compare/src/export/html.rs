@@ -121,11 +121,10 @@ fn margin(comparison: &Comparison, index: usize, line: &Line) -> String {
 
 fn piece(piece: &Piece) -> String {
     let mut html = escape(&piece.text);
-    if piece.bold {
-        html = format!("<b>{html}</b>");
-    }
-    if piece.italic {
-        html = format!("<i>{html}</i>");
+    let Piece { bold, italic, raised, lowered, struck, .. } = *piece;
+    let tags = [(bold, "b"), (italic, "i"), (raised, "sup"), (lowered, "sub"), (struck, "s")];
+    for (_, tag) in tags.into_iter().filter(|&(applies, _)| applies) {
+        html = format!("<{tag}>{html}</{tag}>");
     }
     marked(piece.change, piece.untracked, &html)
 }

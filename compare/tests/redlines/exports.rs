@@ -7,7 +7,7 @@ use briefcase_document::{Document, MarkKind};
 use briefcase_sample::{SPA, SPA_MARKUP};
 
 use crate::corpus::convert;
-use crate::random::{bodies, drafts, straight};
+use crate::random::{drafts, straight};
 use crate::{between, marked, parse, sample, with_terms, word};
 
 const MARKUP: &str = "<script>alert(1)</script> & </w:t>";
@@ -65,7 +65,7 @@ fn pandoc_rejects_to_the_old_draft_and_accepts_to_the_new() {
         lines.filter(|line| !line.is_empty()).collect()
     };
     for seed in 0..25 {
-        let [old, new] = drafts(seed, false).map(|source| word(&source));
+        let [old, new] = drafts(seed, seed % 3 > 0).map(|source| word(&source));
         std::fs::write(&file, between(&old, &new).to_docx("old", "new")).unwrap();
         for (changes, draft) in [("--track-changes=reject", &old), ("--track-changes=accept", &new)]
         {
@@ -73,7 +73,7 @@ fn pandoc_rejects_to_the_old_draft_and_accepts_to_the_new() {
             let output = Command::new("pandoc").args(arguments).arg(&file).output().unwrap();
             assert_eq!(String::from_utf8_lossy(&output.stderr), "");
             let text = String::from_utf8(output.stdout).unwrap();
-            assert_eq!(lines(&text), lines(&bodies(draft)), "seed {seed}, {changes}");
+            assert_eq!(lines(&text), lines(draft.text()), "seed {seed}, {changes}");
         }
     }
 }
@@ -88,4 +88,13 @@ fn libreoffice_reads_the_tracked_changes() {
     convert("odt", &[file], folder.path());
     let saved = parse(&std::fs::read(folder.path().join("redline.odt")).unwrap());
     assert_tracks(&saved, &old, &new);
+}
+
+#[test]
+fn the_word_file_tracks_renumbering_under_an_author_of_its_own() {
+    let comparison = between(&word("# Price\n# Law"), &word("# Price\n# Risk\n# Law"));
+    let redline = parse(&comparison.to_docx("v1", "v2"));
+    let law = redline.paragraph(2).unwrap();
+    let deleted: Vec<_> = law.marks().map(|mark| (mark.text, mark.author)).collect();
+    assert_eq!((law.text(), &deleted[..]), ("3\tLaw", &[("2\t", "Briefcase (numbering)")][..]));
 }

@@ -2,6 +2,7 @@
 #![cfg(test)]
 
 mod corpus;
+mod detail;
 mod drafts;
 mod exports;
 mod figures;
@@ -39,7 +40,7 @@ fn marked(comparison: &Comparison) -> Vec<String> {
     let lines = comparison.lines.iter().filter(|line| line.difference.is_some());
     let lines = lines.map(|line| {
         let runs = line.pieces.chunk_by(|a, b| a.change == b.change).map(|run| {
-            let text: String = run.iter().map(|piece| &*piece.text).collect();
+            let text: String = run.iter().map(|piece| piece.spelled()).collect();
             match run[0].change {
                 Change::Same => text,
                 Change::Inserted => format!("[+{text}+]"),
@@ -57,6 +58,20 @@ fn marked(comparison: &Comparison) -> Vec<String> {
 fn kinds(comparison: &Comparison) -> Vec<String> {
     let all = comparison.differences.iter();
     all.map(|it| format!("{} {}", it.kind.name(), it.clause.as_deref().unwrap_or("-"))).collect()
+}
+
+/// The redline's numbers and text with every change rejected, a paragraph a line.
+fn rejected_with_numbers(comparison: &Comparison) -> String {
+    let mut text = String::new();
+    for line in &comparison.lines {
+        let number = line.renumbered_from.as_ref().unwrap_or(&line.number);
+        if line.number_change.in_old() && !number.is_empty() {
+            text += &format!("{number} ");
+        }
+        text.extend(line.pieces.iter().filter(|it| it.change.in_old()).map(|it| &*it.text));
+        text.extend(line.end.in_old().then_some('\n'));
+    }
+    text
 }
 
 /// The redline's text with every change accepted or rejected, a paragraph a line.

@@ -4,7 +4,7 @@ use briefcase_compare::{Change, Comparison};
 use briefcase_document::Document;
 use fastrand::Rng;
 
-use crate::{between, parse, resolved, word};
+use crate::{between, parse, rejected_with_numbers, resolved, word};
 
 const WORDS: &str = "the of and to any Buyer Seller shall may not pay deliver notice within days \
     Goods Price breach loss 30 1,000 £5 (net) sub-contract, party's writing; law. \"Fee\" café <b> &";
@@ -48,7 +48,7 @@ pub fn drafts(seed: u64, numbers: bool) -> [String; 2] {
     [old, new].map(|draft| draft.iter().map(|words| words.join(" ") + "\n").collect())
 }
 
-pub fn bodies(document: &Document) -> String {
+fn bodies(document: &Document) -> String {
     document.paragraphs().flat_map(|paragraph| [paragraph.body(), "\n"]).collect()
 }
 
@@ -75,6 +75,8 @@ fn rejecting_gives_the_old_text_and_accepting_the_new() {
         let rejected = resolved(&comparison, Change::in_old);
         assert_eq!(straight(&rejected), straight(&bodies(&old)), "seed {seed}");
         assert_eq!(resolved(&comparison, Change::in_new), bodies(&new), "seed {seed}");
+        let numbered = rejected_with_numbers(&comparison);
+        assert_eq!(straight(&numbered), straight(old.text()), "seed {seed}");
         assert_consistent(&comparison, seed);
     }
 }

@@ -65,3 +65,11 @@ fn a_clean_draft_is_not_accused() {
     assert!(!comparison.has_tracking);
     assert_eq!(comparison.summary(), "1 difference: 1 changed");
 }
+
+#[test]
+fn a_typed_number_that_was_changed_with_tracking_on_is_not_accused() {
+    let old = word(&format!("1.1 {FIRST}\n1.2 Time is vital."));
+    let new =
+        word(&format!("1.1 {FIRST}\n{{+1.2 No cap applies.+}}\n1.{{-2-}}{{+3+}} Time is vital."));
+    assert_eq!(between(&old, &new).summary(), "1 difference: 1 inserted");
+}

@@ -171,7 +171,7 @@ fn gist(line: &Line, colors: &Palette) -> LayoutJob {
     }
     for (index, piece) in line.pieces.iter().enumerate().skip(first).take(MOST_PIECES) {
         job.append(
-            &text::excerpt(&piece.text, 200),
+            &text::excerpt(&piece.spelled(), 200),
             gap_before(line, index),
             marked(plain.clone(), piece.change, piece.untracked, colors),
         );

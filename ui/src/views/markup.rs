@@ -125,9 +125,15 @@ impl Markup<'_> {
         };
         let size = (self.size * scale * 2.0).round() / 2.0;
         let is_bold = piece.bold || matches!(line.role, Role::Title | Role::Heading);
-        let format = TextFormat::simple(fonts::serif(size, is_bold, piece.italic), colors.ink);
-        let format = TextFormat { line_height: Some((size * LEADING).round()), ..format };
-        marked(format, change, piece.untracked, colors)
+        let letters = if piece.raised || piece.lowered { (size * 0.68).round() } else { size };
+        let leading = if piece.lowered { 0.95 } else { LEADING };
+        let format = TextFormat::simple(fonts::serif(letters, is_bold, piece.italic), colors.ink);
+        let format = TextFormat { line_height: Some((size * leading).round()), ..format };
+        let mut format = marked(format, change, piece.untracked, colors);
+        if piece.struck {
+            format.strikethrough = Stroke::new(1.0, format.color);
+        }
+        format
     }
 }
 
@@ -163,12 +169,12 @@ pub(super) fn marked(
 
 /// A line's words, with its changes spelt out for a screen reader.
 pub(super) fn spoken(line: &Line) -> String {
-    let pieces = line.pieces.iter().map(|Piece { text, change, .. }| match change {
-        Change::Same => text.clone(),
-        Change::Inserted => format!("[inserted: {text}]"),
-        Change::Deleted => format!("[deleted: {text}]"),
-        Change::MovedTo => format!("[moved here: {text}]"),
-        Change::MovedFrom => format!("[moved away: {text}]"),
+    let pieces = line.pieces.iter().map(|piece| match (piece.change, piece.spelled()) {
+        (Change::Same, text) => text.into_owned(),
+        (Change::Inserted, text) => format!("[inserted: {text}]"),
+        (Change::Deleted, text) => format!("[deleted: {text}]"),
+        (Change::MovedTo, text) => format!("[moved here: {text}]"),
+        (Change::MovedFrom, text) => format!("[moved away: {text}]"),
     });
     format!("{} {}", line.number, pieces.collect::<String>()).trim().to_owned()
 }
