@@ -83,17 +83,18 @@ impl Cache {
         Self { budget: Arc::new(Budget::new(directory.clone(), limits.max_bytes)), directory }
     }
 
-    /// Where the cache is.
-    pub fn directory(&self) -> &Path {
-        &self.directory
-    }
-
-    /// The folder that the caller knows as `place`, which must hold no password. Marks it as used.
+    /// The folder that the caller knows as `place`, which must hold no password.
     pub fn folder(&self, place: &str) -> Folder {
         Folder::open(self.directory.join(layout::folder_name(place)), place, self.budget.clone())
     }
 
-    /// Every cached folder, by place.
+    /// The place of every cached folder, in no order.
+    pub fn places(&self) -> Vec<String> {
+        let folders = layout::folders(&self.directory).unwrap_or_default();
+        folders.iter().filter_map(|directory| Some(read_info(directory).ok()?.0.place)).collect()
+    }
+
+    /// Every cached folder with its size, by place.
     pub fn summaries(&self) -> Vec<Summary> {
         let summarise = |directory: PathBuf| {
             let (info, _) = read_info(&directory).ok()?;

@@ -51,11 +51,6 @@ impl Entry {
         self.label.producer
     }
 
-    /// How many sections were stored.
-    pub fn section_count(&self) -> usize {
-        self.sections.count()
-    }
-
     /// A section, or `None` if it is absent or damaged.
     ///
     /// The first call verifies its checksum, on the calling thread. A section that nobody asks for

@@ -1,6 +1,6 @@
 //! The entries of one place.
 
-use std::fs::{self, File};
+use std::fs;
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -19,7 +19,7 @@ use crate::{Error, layout, private};
 const ENTRIES_PER_THREAD: usize = 64;
 const MAX_THREADS: usize = 8;
 
-/// The label of a folder's description, whose sections are the volume and the listing.
+/// The label of a folder's description, whose one section is the listing.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Info {
     pub(crate) place: String,
@@ -38,8 +38,6 @@ pub(crate) fn read_info(directory: &Path) -> io::Result<(Info, Sections)> {
 pub struct Confirmation {
     /// When that was.
     pub time: SystemTime,
-    /// The identity of the volume that it was on.
-    pub volume: Bytes,
     /// The caller's record of what it held, which can name files that have no entry.
     pub listing: Bytes,
 }
@@ -47,7 +45,7 @@ pub struct Confirmation {
 /// The entries of one place. Any number of threads may use it at once.
 ///
 /// Once the folder has been forgotten, cleared or evicted, by any process, this handle stores
-/// nothing more.
+/// nothing more, and that is no error.
 #[derive(Debug)]
 pub struct Folder {
     directory: PathBuf,
@@ -58,13 +56,16 @@ pub struct Folder {
 
 impl Folder {
     pub(crate) fn open(directory: PathBuf, place: &str, budget: Arc<Budget>) -> Self {
-        let is_created = private::secure_directory(&directory).is_ok()
-            && File::options().write(true).open(directory.join(layout::INFO)).is_ok_and(|info| {
-                // The description's time orders folders for eviction.
-                let _ = info.set_modified(SystemTime::now());
-                true
-            });
+        let is_created =
+            private::secure_directory(&directory).is_ok() && directory.join(layout::INFO).exists();
         Self { directory, place: place.to_owned(), budget, is_created: Mutex::new(is_created) }
+    }
+
+    /// Makes it the last folder to be evicted. That does not put off its expiry.
+    pub fn mark_used(&self) {
+        // The description's time orders folders for eviction.
+        let info = private::open_for_times(&self.directory.join(layout::INFO));
+        let _ = info.and_then(|info| info.set_modified(SystemTime::now()));
     }
 
     /// Every entry, in no order. Reads only their headers, on several threads, and erases damaged
@@ -117,7 +118,7 @@ impl Folder {
         if outcome.is_err() {
             let _ = self.remove(path);
         }
-        outcome
+        self.unless_erased(outcome)
     }
 
     /// Deletes the entry for `path` from the disk, if there is one.
@@ -133,7 +134,7 @@ impl Folder {
     /// If `from` has no sound entry, `to` is left with none.
     pub fn rename(&self, from: &str, to: &str, stamp: Stamp) -> Result<(), Error> {
         let moved = self.get(from).and_then(|entry| {
-            let sections = (0..entry.section_count()).map(|index| entry.section(index));
+            let sections = (0..entry.sections.count()).map(|index| entry.section(index));
             Some((entry.producer(), sections.collect::<Option<Vec<_>>>()?))
         });
         self.remove(from)?;
@@ -143,18 +144,29 @@ impl Folder {
     }
 
     /// Records that the folder has just been seen whole, which restarts its time to expiry.
-    pub fn confirm(&self, volume: &[u8], listing: &[u8]) -> Result<(), Error> {
+    pub fn confirm(&self, listing: &[u8]) -> Result<(), Error> {
         self.create().map_err(Error::at(&self.directory))?;
         // Exempt from the cap, so that a full folder does not expire while it is in use.
-        self.describe(true, &[volume, listing]).map_err(Error::at(&self.directory))
+        self.unless_erased(self.describe(true, &[listing]).map_err(Error::at(&self.directory)))
     }
 
     /// What [`confirm`](Self::confirm) last recorded.
     pub fn confirmation(&self) -> Option<Confirmation> {
         private::secure_directory(&self.directory).ok()?;
         let (info, sections) = read_info(&self.directory).ok()?;
-        let (volume, listing) = (sections.get(0)?, sections.get(1)?);
-        (info.place == self.place).then_some(Confirmation { time: info.time, volume, listing })
+        let listing = sections.get(0)?;
+        (info.place == self.place).then_some(Confirmation { time: info.time, listing })
+    }
+
+    fn unless_erased(&self, outcome: Result<(), Error>) -> Result<(), Error> {
+        match outcome {
+            Err(_) if self.is_erased() => Ok(()),
+            outcome => outcome,
+        }
+    }
+
+    fn is_erased(&self) -> bool {
+        *self.is_created.lock().unwrap_or_else(PoisonError::into_inner) && !self.directory.exists()
     }
 
     fn file_of(&self, path: &str) -> PathBuf {

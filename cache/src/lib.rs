@@ -5,7 +5,7 @@
 //! bytes whose meaning is the caller's. Sections are read in place, through memory maps.
 //!
 //! Invariant: a section is returned exactly as it was stored, or not at all. Each entry is one
-//! checksummed file, written under a temporary name and never changed afterwards. So a kill, a full
+//! checksummed file, written under a temporary name and read-only afterwards. So a kill, a full
 //! disk, damage or a second process can cost an entry and nothing more, and removing an entry
 //! deletes its bytes.
 //!
@@ -36,4 +36,3 @@ pub use cache::{Cache, Limits, Summary};
 pub use entry::{Entry, Stamp};
 pub use error::Error;
 pub use folder::{Confirmation, Folder};
-pub use record::SECTION_ALIGNMENT;

@@ -23,9 +23,10 @@ use twox_hash::XxHash3_64;
 use crate::{layout, private};
 
 /// Every section's address in memory is a multiple of this, so that it can be read in place.
-pub const SECTION_ALIGNMENT: usize = 16;
+const SECTION_ALIGNMENT: usize = 16;
 
 const MAGIC: [u8; 8] = *b"BRIEFCSE";
+/// A record of any other version is erased, so a new version must go on reading the old ones.
 const FORMAT_VERSION: u32 = 1;
 const PREAMBLE: usize = 24;
 /// Half of what Linux allows a process. Further records are read instead of mapped.
@@ -118,8 +119,9 @@ impl Mapping {
         if MAPPINGS.load(Ordering::Relaxed) >= MAX_MAPPINGS {
             return None;
         }
-        // SAFETY: only its owner can reach the file, and the cache never changes or truncates one
-        // that has its final name: it replaces or unlinks it, which leaves a mapping as it was.
+        // SAFETY: only its owner can reach the file, and the system refuses to cut it short: it is
+        // read-only on Unix, and Windows protects any mapped file. The cache never changes one: it
+        // replaces or unlinks it, which leaves a mapping as it was.
         let map = unsafe { Mmap::map(file) }.ok()?;
         MAPPINGS.fetch_add(1, Ordering::Relaxed);
         Some(Self(map))

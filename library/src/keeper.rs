@@ -15,18 +15,26 @@ use rayon::prelude::*;
 
 use crate::failure::no_thread;
 use crate::outbox::Outbox;
-use crate::places::path_within;
+use crate::places::{self, Overlaps, cache_name, path_within};
 use crate::server::listed_file;
 
 /// An entry holds an outcome's sections and then, for a PDF, the file itself.
 const ORIGINAL: usize = Outcome::SECTIONS;
 
 pub(crate) enum Order {
-    Store { file: File, outcome: Outcome, original: Bytes },
+    Store {
+        file: File,
+        outcome: Outcome,
+        original: Bytes,
+    },
     Forget(DocPath),
-    Move { from: DocPath, to: File },
+    Move {
+        from: DocPath,
+        to: File,
+    },
     Confirm(Tree),
-    ForgetAll,
+    /// The folder at this path, which is empty for the root, is gone or may not be read.
+    ForgetFolder(String),
 }
 
 /// One folder's cache. Dropping it waits until all orders have been carried out.
@@ -37,14 +45,20 @@ pub(crate) struct Keeper {
 }
 
 impl Keeper {
-    pub(crate) fn start(cache: Cache, place: String, outbox: Outbox) -> Result<Self, Failure> {
-        let folder = Arc::new(cache.folder(&place));
+    pub(crate) fn start(cache: Cache, location: Location, outbox: Outbox) -> Result<Self, Failure> {
+        let folder = Arc::new(cache.folder(&cache_name(&location)));
+        folder.mark_used();
         let (orders, inbox) = channel::unbounded();
         let writing = folder.clone();
         let write = move || {
             let mut has_warned = false;
-            for order in inbox {
-                if let Err(error) = carry_out(order, &cache, &place, &writing)
+            let mut overlaps = Overlaps::new(&cache, &location);
+            for order in &inbox {
+                let outcome = carry_out(order, &cache, &location, &writing, &mut overlaps);
+                if inbox.is_empty() {
+                    overlaps = Overlaps::new(&cache, &location);
+                }
+                if let Err(error) = outcome
                     && !std::mem::replace(&mut has_warned, true)
                 {
                     let message =
@@ -105,6 +119,7 @@ pub(crate) fn restore_from_above(cache: &Cache, location: &Location, deal: &mut 
     let Some((tree, time)) = last_confirmed(&folder) else {
         return false;
     };
+    folder.mark_used();
     for (listed, file) in tree.files() {
         let outcome = || folder.get(listed).as_ref().and_then(outcome_of);
         if listed == path {
@@ -145,8 +160,9 @@ fn outcome_of(entry: &Entry) -> Option<Outcome> {
 fn carry_out(
     order: Order,
     cache: &Cache,
-    place: &str,
+    location: &Location,
     folder: &Folder,
+    overlaps: &mut Overlaps<'_>,
 ) -> Result<(), briefcase_cache::Error> {
     match order {
         Order::Store { file, outcome, original } => {
@@ -155,13 +171,13 @@ fn carry_out(
                 sections.iter().chain([&original]).map(AsRef::as_ref).collect();
             folder.put(file.path.as_str(), stamp_of(&file), Outcome::VERSION, &sections)
         }
-        Order::Forget(path) => folder.remove(path.as_str()),
-        Order::Move { from, to } => folder.rename(from.as_str(), to.path.as_str(), stamp_of(&to)),
-        Order::Confirm(tree) => {
-            let volume = tree.volume().unwrap_or_default();
-            folder.confirm(&volume.0.to_le_bytes(), &tree.to_bytes())
+        Order::Forget(path) => folder.remove(path.as_str()).and(overlaps.remove(path.as_str())),
+        Order::Move { from, to } => {
+            let moved = folder.rename(from.as_str(), to.path.as_str(), stamp_of(&to));
+            if from == to.path { moved } else { moved.and(overlaps.remove(from.as_str())) }
         }
-        Order::ForgetAll => cache.forget(place).map(drop),
+        Order::Confirm(tree) => folder.confirm(&tree.to_bytes()),
+        Order::ForgetFolder(path) => places::erase(cache, &location.join(&path)).map(drop),
     }
 }
 

@@ -2,7 +2,8 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use briefcase_cache::Cache;
+use ahash::AHashMap;
+use briefcase_cache::{Cache, Error, Folder};
 use briefcase_deal::Failure;
 use briefcase_loader::Location;
 
@@ -12,32 +13,96 @@ use briefcase_loader::Location;
 pub struct Forgotten {
     /// How many cached folders were erased.
     pub erased: usize,
-    /// The cached folders above this one, which still hold its documents.
+    /// The cached folders above this one, which lost its documents' text and keep their names.
     pub holders: Vec<String>,
 }
 
-/// Erases a folder from the cache, with those inside it, by whatever path they were opened. Blocks.
+/// Erases a folder from the cache, with those inside it, by whatever path they were opened, and
+/// erases its documents from those above it. Blocks.
 pub fn forget(cache: &Cache, folder: &Location) -> Result<Forgotten, Failure> {
-    let (mut forgotten, real) = (Forgotten::default(), without_links(folder));
-    for summary in cache.summaries() {
-        let Ok(place) = Location::parse(&summary.place) else { continue };
+    erase(cache, folder).map_err(|error| Failure::new(error.to_string(), error.hint()))
+}
+
+/// After a failure it still erases all that it can.
+pub(crate) fn erase(cache: &Cache, folder: &Location) -> Result<Forgotten, Error> {
+    let (mut forgotten, mut outcome, real) = (Forgotten::default(), Ok(()), without_links(folder));
+    for name in cache.places() {
+        let Ok(place) = Location::parse(&name) else { continue };
         let pairs = [(folder.clone(), place.clone()), (real.clone(), without_links(&place))];
         if pairs.iter().any(|(folder, place)| path_within(folder, place).is_some()) {
-            let erased = cache.forget(&summary.place);
-            erased.map_err(|error| Failure::new(error.to_string(), error.hint()))?;
+            outcome = outcome.and(cache.forget(&name).map(drop));
             forgotten.erased += 1;
-        } else if pairs.iter().any(|(folder, place)| path_within(place, folder).is_some()) {
-            forgotten.holders.push(summary.place);
+        } else if let Some(path) = pairs.iter().find_map(|(it, place)| path_within(place, it)) {
+            let (holder, prefix) = (cache.folder(&name), folded(&place, &format!("{path}/")));
+            for entry in holder.entries() {
+                if folded(&place, &format!("{}/", entry.path())).starts_with(&prefix) {
+                    outcome = outcome.and(holder.remove(entry.path()));
+                }
+            }
+            forgotten.holders.push(name);
         }
     }
-    Ok(forgotten)
+    forgotten.holders.sort();
+    outcome.map(|()| forgotten)
+}
+
+/// The copies of one folder's documents in the cached folders above it and inside it, as they were
+/// when first asked for.
+pub(crate) struct Overlaps<'a> {
+    cache: &'a Cache,
+    location: &'a Location,
+    found: Option<Vec<Overlap>>,
+}
+
+struct Overlap {
+    folder: Folder,
+    /// Its path for each document, by the [`folded`] path in ours.
+    paths: AHashMap<String, String>,
+}
+
+impl<'a> Overlaps<'a> {
+    pub(crate) fn new(cache: &'a Cache, location: &'a Location) -> Self {
+        Self { cache, location, found: None }
+    }
+
+    /// Erases every other folder's copy of the document at `path`.
+    pub(crate) fn remove(&mut self, path: &str) -> Result<(), Error> {
+        let (cache, ours) = (self.cache, self.location);
+        let found = self.found.get_or_insert_with(|| {
+            cache.places().iter().filter_map(|name| Overlap::of(cache, ours, name)).collect()
+        });
+        let path = folded(ours, path);
+        let removals = found.iter().filter_map(|it| Some(it.folder.remove(it.paths.get(&path)?)));
+        removals.fold(Ok(()), Result::and)
+    }
+}
+
+impl Overlap {
+    fn of(cache: &Cache, ours: &Location, name: &str) -> Option<Self> {
+        let theirs = Location::parse(name).ok().filter(|_| name != cache_name(ours))?;
+        let as_prefix = |path: String| folded(ours, format!("{path}/").trim_start_matches('/'));
+        let (added, dropped) = match path_within(ours, &theirs) {
+            Some(inside) => (as_prefix(inside), String::new()),
+            None => (String::new(), as_prefix(path_within(&theirs, ours)?)),
+        };
+        let folder = cache.folder(name);
+        let paths = folder.entries().into_iter().filter_map(|entry| {
+            let path = format!("{added}{}", folded(ours, entry.path()).strip_prefix(&dropped)?);
+            Some((path, entry.path().to_owned()))
+        });
+        Some(Self { paths: paths.collect(), folder })
+    }
 }
 
 /// The name under which the cache keeps the folder at `location`. Touches no disk or network, so it
 /// is the same offline.
 pub(crate) fn cache_name(location: &Location) -> String {
-    let name = plain(location).to_string();
-    if cfg!(windows) || location.as_path().is_none() { name.to_lowercase() } else { name }
+    folded(location, &plain(location).to_string())
+}
+
+/// `text` in lower case, if names at `location` ignore case.
+fn folded(location: &Location, text: &str) -> String {
+    if cfg!(windows) || location.as_path().is_none() { text.to_lowercase() } else { text.into() }
 }
 
 /// The path of `inner` below `outer`, with `/`; empty if they are the same place.
@@ -77,6 +142,47 @@ pub(crate) fn without_links(location: &Location) -> Location {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    /// A cache of one share's deal, of a folder in it, and of a neighbour with a like name.
+    fn overlapping(directory: &Path) -> Cache {
+        let cache = Cache::open(directory, Default::default());
+        for (place, paths) in [
+            ("acme", &["Tax/Deed.txt", "Tax/Note.txt", "Taxes.txt"][..]),
+            ("acme/tax", &["Deed.txt", "Note.txt"]),
+            ("acme/tax 2", &["Deed.txt"]),
+        ] {
+            let folder = cache.folder(&cache_name(&on_share(place)));
+            paths.iter().for_each(|it| folder.put(it, Default::default(), 1, &[]).unwrap());
+        }
+        cache
+    }
+
+    fn on_share(path: &str) -> Location {
+        Location::parse("smb://files/deals").unwrap().join(path)
+    }
+
+    fn counts(cache: &Cache) -> Vec<usize> {
+        cache.summaries().iter().map(|summary| summary.entries).collect()
+    }
+
+    #[test]
+    fn a_document_leaves_the_folders_above_and_inside_whatever_their_case() {
+        let directory = tempfile::tempdir().unwrap();
+        let cache = overlapping(directory.path());
+        Overlaps::new(&cache, &on_share("Acme")).remove("Tax/Deed.txt").unwrap();
+        assert_eq!(counts(&cache), [3, 1, 1]);
+        Overlaps::new(&cache, &on_share("ACME/TAX")).remove("Note.txt").unwrap();
+        assert_eq!(counts(&cache), [2, 1, 1]);
+    }
+
+    #[test]
+    fn a_forgotten_folder_leaves_the_one_above_it() {
+        let directory = tempfile::tempdir().unwrap();
+        let cache = overlapping(directory.path());
+        let forgotten = forget(&cache, &on_share("Acme/TAX")).unwrap();
+        assert_eq!((forgotten.erased, forgotten.holders.len()), (1, 1));
+        assert_eq!(counts(&cache), [1, 1]);
+    }
 
     #[test]
     fn one_place_has_one_name() {

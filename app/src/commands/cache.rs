@@ -33,7 +33,9 @@ pub fn run(command: &CacheCommand, options: &Options, output: &mut Output) -> Re
         CacheCommand::Forget { folder } => {
             let forgotten = forget(&open(), &Location::parse(folder)?)?;
             for holder in &forgotten.holders {
-                warn(format_args!("{holder} is cached too, and holds this folder's documents"));
+                warn(format_args!(
+                    "its text was also erased from {holder}, which keeps the files' names"
+                ));
             }
             erased(forgotten.erased, output)?;
         }

@@ -67,7 +67,7 @@ fn forgetting_a_folder_takes_those_inside_it_however_they_were_named() {
         desk.run(&["scan", folder]).exits(0);
     }
     let run = desk.run(&["cache", "forget", "deals/Acme", "--json"]).exits(0);
-    assert!(run.event("erased")["folders"] == 2 && run.stderr.contains("is cached too"));
+    assert!(run.event("erased")["folders"] == 2 && run.stderr.contains("also erased from"));
     std::fs::remove_dir_all(desk.path("deals")).unwrap();
     desk.run(&["scan", "deals"]).refuses("does not exist");
     assert_eq!(desk.run(&["cache", "list"]).stdout, "");

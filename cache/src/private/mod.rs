@@ -13,7 +13,9 @@ use unix as system;
 #[cfg(windows)]
 use windows as system;
 
-pub(crate) use system::{create_directory, create_file, replace_file, secure_directory};
+pub(crate) use system::{
+    create_directory, create_file, open_for_times, replace_file, secure_directory,
+};
 
 /// Deletes a file, even one that is mapped. It is no error if it has already gone.
 pub(crate) fn erase_file(path: &Path) -> io::Result<()> {

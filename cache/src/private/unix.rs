@@ -8,7 +8,8 @@ use std::path::Path;
 pub(crate) use std::fs::{remove_file, rename as replace_file};
 
 const DIRECTORY_MODE: u32 = 0o700;
-const FILE_MODE: u32 = 0o600;
+/// Read-only, because cutting a mapped file short would end the process that maps it.
+const FILE_MODE: u32 = 0o400;
 const OTHERS: u32 = 0o077;
 
 pub(crate) fn create_directory(path: &Path) -> io::Result<()> {
@@ -31,4 +32,9 @@ pub(crate) fn secure_directory(path: &Path) -> io::Result<()> {
 
 pub(crate) fn create_file(path: &Path) -> io::Result<File> {
     File::options().write(true).create_new(true).mode(FILE_MODE).open(path)
+}
+
+/// A handle that can set the file's times, which its owner may do without the right to write.
+pub(crate) fn open_for_times(path: &Path) -> io::Result<File> {
+    File::open(path)
 }

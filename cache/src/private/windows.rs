@@ -73,6 +73,11 @@ pub(crate) fn create_file(path: &Path) -> io::Result<File> {
     options.write(true).create_new(true).attributes(FILE_ATTRIBUTE_NOT_CONTENT_INDEXED).open(path)
 }
 
+/// A handle that can set the file's times.
+pub(crate) fn open_for_times(path: &Path) -> io::Result<File> {
+    File::options().write(true).open(path)
+}
+
 pub(crate) fn replace_file(from: &Path, to: &Path) -> io::Result<()> {
     fs::rename(from, to).or_else(|error| {
         if error.kind() == io::ErrorKind::NotFound {

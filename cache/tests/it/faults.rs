@@ -26,6 +26,12 @@ fn assert_sound(folder: &Folder) -> usize {
     entries.len()
 }
 
+/// The cache's files are read-only.
+fn replace(file: &Path, bytes: &[u8]) {
+    let _ = fs::remove_file(file);
+    fs::write(file, bytes).unwrap();
+}
+
 fn rerun(test: &str, directory: &Path) -> Command {
     let mut command = Command::new(env::current_exe().expect("the test's own path"));
     command.args(["--exact", test, "--nocapture"]).env(WRITER, directory).stdout(Stdio::piped());
@@ -39,7 +45,7 @@ fn write_until_killed(directory: &Path) {
         let (path, stamp) = (random.u8(..12).to_string(), stamp(random.u64(1..20_000)));
         // It can fail, if the other processes keep sweeping its temporary file away.
         let _ = folder.put(&path, stamp, 1, &[path.as_bytes(), &contents(stamp)]);
-        let _ = folder.confirm(b"volume", b"");
+        let _ = folder.confirm(b"listing");
         if round == 5 {
             println!("writing");
         }
@@ -74,7 +80,7 @@ fn writers_killed_at_random_leave_only_sound_entries() {
         }
         let folder = open(directory.path());
         assert!(assert_sound(&folder) > 0);
-        assert_eq!(folder.confirmation().unwrap().volume, "volume");
+        assert_eq!(folder.confirmation().unwrap().listing, "listing");
         assert!(files_ending(directory.path(), "partial").is_empty());
     }
 }
@@ -117,7 +123,7 @@ fn no_flipped_byte_or_truncation_gives_a_wrong_entry() {
         let mut flipped = sound.clone();
         flipped[at] ^= 1 << (at % 8);
         for damaged in [&flipped[..], &sound[..at]] {
-            fs::write(&file, damaged).unwrap();
+            replace(&file, damaged);
             let Some(entry) = folder.entries().pop() else {
                 assert!(!file.exists(), "a damaged entry must be erased");
                 refused += 1;
@@ -150,7 +156,7 @@ fn a_folder_of_another_format_version_is_erased_and_starts_again() {
     for file in files_under(directory.path()) {
         let mut bytes = fs::read(&file).unwrap();
         bytes[8] += 1;
-        fs::write(file, bytes).unwrap();
+        replace(&file, &bytes);
     }
     let folder = open(directory.path());
     assert!(files_under(directory.path()).is_empty());

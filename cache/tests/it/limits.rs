@@ -30,7 +30,8 @@ fn the_least_recently_used_folder_makes_room() {
         cache.folder(place).put("file", stamp(1), 1, &[TEXT]).unwrap();
         sleep(MOMENT);
     }
-    cache.folder("a");
+    cache.folder("a").mark_used();
+    cache.folder("b");
     cache.folder("d").put("file", stamp(1), 1, &[TEXT]).unwrap();
     assert_eq!(places(&cache), ["a", "c", "d"]);
 }
@@ -54,7 +55,7 @@ fn one_folder_cannot_pass_the_cap() {
 #[test]
 fn using_a_folder_does_not_put_off_its_expiry() {
     let directory = tempdir().unwrap();
-    open(directory.path()).confirm(b"", b"").unwrap();
+    open(directory.path()).confirm(b"").unwrap();
     sleep(MOMENT * 2);
     open(directory.path()).put("a", stamp(1), 1, &[b"secret"]).unwrap();
     assert_eq!(paths(&open(directory.path())), ["a"]);

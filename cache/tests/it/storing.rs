@@ -1,6 +1,5 @@
 //! Storing, finding and erasing.
 
-use briefcase_cache::SECTION_ALIGNMENT;
 use tempfile::tempdir;
 
 use super::*;
@@ -16,7 +15,7 @@ fn an_entry_comes_back_as_stored() {
     for (index, stored) in sections.into_iter().enumerate() {
         let section = entry.section(index).unwrap();
         assert_eq!(section, stored);
-        assert!(stored.is_empty() || section.as_ptr().addr().is_multiple_of(SECTION_ALIGNMENT));
+        assert!(stored.is_empty() || section.as_ptr().addr().is_multiple_of(16));
     }
     assert_eq!(entry.section(4), None);
 }
@@ -72,11 +71,11 @@ fn a_confirmation_is_remembered() {
     let directory = tempdir().unwrap();
     open(directory.path()).put("a", stamp(1), 1, &[]).unwrap();
     assert!(open(directory.path()).confirmation().is_none());
-    open(directory.path()).confirm(b"volume", b"a, b").unwrap();
+    open(directory.path()).confirm(b"a, b").unwrap();
     open(directory.path()).put("b", stamp(1), 1, &[]).unwrap();
 
     let confirmation = open(directory.path()).confirmation().unwrap();
-    assert_eq!((confirmation.volume, confirmation.listing), ("volume".into(), "a, b".into()));
+    assert_eq!(confirmation.listing, "a, b");
     let summary = Cache::open(directory.path(), Limits::default()).summaries().pop().unwrap();
     assert_eq!((summary.place.as_str(), summary.entries), (PLACE, 2));
     assert_eq!(summary.confirmed, Some(confirmation.time));
@@ -91,8 +90,9 @@ fn a_forgotten_folder_stays_forgotten_and_others_are_kept() {
     other.put("a", stamp(1), 1, &[b"kept"]).unwrap();
 
     assert!(cache.forget(PLACE).unwrap());
-    assert!(folder.put("b", stamp(1), 1, &[b"secret"]).is_err());
-    assert!(folder.confirm(b"", b"secret").is_err());
+    folder.put("b", stamp(1), 1, &[b"secret"]).unwrap();
+    folder.confirm(b"secret").unwrap();
+    assert_eq!(cache.places(), ["other"]);
     assert!(!cache.forget(PLACE).unwrap());
     assert!(!is_on_disk(directory.path(), "secret") && !is_on_disk(directory.path(), PLACE));
     assert_eq!(other.get("a").unwrap().section(0).unwrap(), "kept");
@@ -119,14 +119,14 @@ fn clearing_erases_only_our_own_files() {
 
 #[cfg(unix)]
 #[test]
-fn only_the_owner_can_read_it() {
+fn only_the_owner_can_read_it_and_nobody_can_cut_a_mapped_file_short() {
     use std::os::unix::fs::PermissionsExt;
     let mode = |path: &Path| fs::metadata(path).unwrap().permissions().mode() & 0o777;
     let directory = tempdir().unwrap();
     let root = directory.path().join("cache");
     open(&root).put("a", stamp(1), 1, &[b"secret"]).unwrap();
     let files = files_under(&root);
-    assert_eq!(files.iter().map(|file| mode(file)).collect::<Vec<_>>(), [0o600; 2]);
+    assert_eq!(files.iter().map(|file| mode(file)).collect::<Vec<_>>(), [0o400; 2]);
     let folder = files[0].parent().unwrap();
     assert_eq!([mode(&root), mode(folder)], [0o700; 2]);
 

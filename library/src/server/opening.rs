@@ -12,7 +12,7 @@ use crate::errands::Errands;
 use crate::failure::{failure, no_thread};
 use crate::keeper::{Keeper, restore_from_above};
 use crate::parsers::Parsers;
-use crate::places::{cache_name, path_within};
+use crate::places::path_within;
 use crate::worker::Reaper;
 use crate::{Options, Source};
 
@@ -103,7 +103,7 @@ impl Parts {
         });
         let keeper = directory.map(|directory| {
             let cache = Cache::open(directory, options.settings.cache_limits);
-            Keeper::start(cache, cache_name(loader.location()), wiring.outbox.clone())
+            Keeper::start(cache, loader.location().clone(), wiring.outbox.clone())
         });
         Ok(Self { loader, subject, keeper: keeper.transpose()?, parsers, reaper })
     }

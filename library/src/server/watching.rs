@@ -40,14 +40,14 @@ impl Server<'_> {
                 self.deal.listed();
             }
             Event::Confirmed(tree) => self.keep(Order::Confirm(tree)),
-            Event::Unlisted { path, error } => self.unlisted(&path, &error),
-            Event::Relisted { path } => self.deal.folder_recovered(&path),
+            Event::Unlisted { path, error, .. } => self.unlisted(&path, &error),
+            Event::Relisted { path, .. } => self.deal.folder_recovered(&path),
             Event::Offline(_) => self.link_lost(),
             Event::Online => {
                 self.deal.folder_recovered("");
                 self.link_found();
             }
-            Event::Failed { error, offline } => self.root_failed(&error, offline),
+            Event::Failed { error, offline, .. } => self.root_failed(&error, offline),
             _ => {}
         }
     }
@@ -95,7 +95,11 @@ impl Server<'_> {
     }
 
     fn unlisted(&mut self, folder: &str, error: &Error) {
-        self.deal.folder_failed(folder, error.reason(), error.kind() == ErrorKind::Denied);
+        let is_denied = error.kind() == ErrorKind::Denied;
+        self.deal.folder_failed(folder, error.reason(), is_denied);
+        if is_denied && !folder.is_empty() {
+            self.keep(Order::ForgetFolder(folder.to_owned()));
+        }
     }
 
     fn root_failed(&mut self, error: &Error, is_offline: bool) {
@@ -113,7 +117,7 @@ impl Server<'_> {
         } else {
             // The watcher has told a deleted folder from one whose drive has gone.
             if matches!(error.kind(), ErrorKind::Denied | ErrorKind::NotFound) {
-                self.keep(Order::ForgetAll);
+                self.keep(Order::ForgetFolder(String::new()));
             }
             self.watcher = None;
             self.deal.fail(failure(error));

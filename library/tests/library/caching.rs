@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use briefcase_deal::{Link, Status};
+use briefcase_deal::{Event, Link, Status};
+use briefcase_library::Source;
 use briefcase_loader::Memory;
 
 use crate::support::{Client, cached_in, contents, share};
@@ -118,6 +119,34 @@ fn a_rename_does_not_hide_a_withdrawn_right() {
     assert_eq!(client.search("lien"), [""; 0]);
     client.close();
     assert!(!is_on_disk(cache.path(), " lien"));
+}
+
+#[test]
+fn what_was_deleted_leaves_every_cached_folder_that_held_it() {
+    for (removed, opened) in [
+        ("Acme/Tax/Deed.txt", "Acme"),
+        ("Acme/Tax/Deed.txt", "Acme/Tax"),
+        ("Acme/Tax", "Acme"),
+        ("Acme/Tax", "Acme/Tax"),
+        ("Acme", "Acme"),
+    ] {
+        let (cache, deals) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+        let load = |folder: &str| {
+            let source = Source::Folder(deals.path().join(folder).display().to_string());
+            let mut client = Client::open_source(source, cached_in(cache.path()));
+            client.hear(|it| matches!(it, Event::Done { .. } | Event::Failed(_)).then_some(()));
+            client.close();
+        };
+        std::fs::create_dir_all(deals.path().join("Acme/Tax")).unwrap();
+        std::fs::write(deals.path().join("Acme/Tax/Deed.txt"), "first lien").unwrap();
+        std::fs::write(deals.path().join("Index.txt"), "second lien").unwrap();
+        ["", "Acme", "Acme/Tax"].into_iter().for_each(load);
+        let path = deals.path().join(removed);
+        std::fs::remove_file(&path).or_else(|_| std::fs::remove_dir_all(&path)).unwrap();
+        load(opened);
+        assert!(!is_on_disk(cache.path(), "first lien"), "{removed} in {opened}");
+        assert!(is_on_disk(cache.path(), "second lien"));
+    }
 }
 
 #[test]
