@@ -101,13 +101,6 @@ impl Annotations {
         self.ties().sources().map(|(_, sheet)| &sheet.path)
     }
 
-    /// The bytes that it holds on the heap, beyond the documents and glossaries.
-    pub fn heap_size(&self) -> usize {
-        size_of::<Inner>()
-            + self.ties().heap_size()
-            + self.0.imported.get().map_or(0, Imported::heap_size)
-    }
-
     pub(crate) fn ties(&self) -> &Ties {
         &self.0.ties
     }

@@ -75,7 +75,7 @@ impl Definition {
     }
 
     /// Whether it changes or deletes another document's definition.
-    pub fn is_amendment(&self) -> bool {
+    pub(crate) fn is_amendment(&self) -> bool {
         matches!(self.form, Form::Replacement | Form::Alteration)
     }
 

@@ -41,7 +41,7 @@ pub struct InvalidGlossary;
 
 impl Glossary {
     /// Changes whenever the stored form or the rules do, so a cache can key on it.
-    pub const VERSION: u32 = 3;
+    pub const VERSION: u32 = 4;
 
     /// Reads a document.
     pub fn scan(document: &Document) -> Self {
@@ -115,25 +115,6 @@ impl Glossary {
     /// another document's definition is not among them; see [`crate::Meaning::amendments`].
     pub fn definitions(&self) -> &[Definition] {
         &self.all[..self.all.partition_point(|definition| definition.form != Form::Alteration)]
-    }
-
-    /// The bytes that it holds on the heap.
-    pub fn heap_size(&self) -> usize {
-        let terms =
-            self.all.iter().map(|definition| size_of::<Definition>() + definition.term.len());
-        let references = self
-            .references
-            .iter()
-            .map(|r| size_of::<Reference>() + r.number.len() + size_of_val(&*r.divisions));
-        let mentions =
-            self.mentions.iter().map(|mention| size_of::<Mention>() + size_of_val(&*mention.names));
-        let flat = [
-            size_of_val(&*self.by_key),
-            size_of_val(&*self.links),
-            size_of_val(&*self.pointers),
-            self.identity.heap_size(),
-        ];
-        terms.chain(references).chain(mentions).chain(flat).sum()
     }
 
     /// The definitions and alterations of one term, in document order.

@@ -55,10 +55,6 @@ impl Imported {
         let at = self.redirects.binary_search_by_key(&index, |&(own, ..)| own).ok()?;
         Some((self.redirects[at].1.into(), self.redirects[at].2))
     }
-
-    pub fn heap_size(&self) -> usize {
-        self.links.as_deref().map_or(0, size_of_val) + size_of_val(&*self.redirects)
-    }
 }
 
 fn redirects(ties: &Ties) -> Vec<(u16, u8, u16)> {

@@ -100,7 +100,7 @@ impl Survey {
     }
 
     /// Other documents' definitions of `term`: one version of each, nearest to `from` first.
-    pub fn defined_elsewhere(&self, from: &DocPath, term: &str) -> Vec<Meaning<'_>> {
+    fn defined_elsewhere(&self, from: &DocPath, term: &str) -> Vec<Meaning<'_>> {
         let (key, own) = (Key::of(term), self.0.documents.get(from).map(|own| own.sheet().family));
         let rank = |annotations: &Annotations| {
             let (sheet, folders) = (annotations.sheet(), from.folder().split('/'));

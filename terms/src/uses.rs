@@ -123,10 +123,11 @@ pub(crate) fn link(
 /// Whether the words stand by themselves in the middle of a sentence, without quotes.
 fn is_used_as_term(text: &str, span: Span) -> bool {
     let before = text::before(text, span.start, 24);
-    let previous = text::last_word(before).1;
+    let previous = text::last_word(before.strip_suffix(", ").unwrap_or(before)).1;
     let after = text::after(text, span.end, 8);
     let is_led = previous.starts_with(char::is_lowercase)
-        || text::is_in(previous, text::phrases::DETERMINERS);
+        || text::is_in(previous, text::phrases::DETERMINERS)
+        || text::is_in(previous, text::list! { "on" "at" "upon" "after" "before" "if" "when" });
     is_led
         && before.ends_with([' ', '\u{a0}'])
         && !after.strip_prefix(' ').is_some_and(text::is_capitalised)

@@ -39,6 +39,8 @@ pub struct Atlas {
     /// The documents whose latest annotations no task has been given for.
     stale: BTreeSet<Id>,
     revision: u64,
+    /// How many times it has worked out some document's sources.
+    #[cfg(test)]
     resolutions: u64,
     survey: Option<Survey>,
 }
@@ -98,12 +100,6 @@ impl Atlas {
         self.choose();
     }
 
-    /// Undoes [`Atlas::prefer`].
-    pub fn forget_preference(&mut self, path: &DocPath) {
-        self.preferred.retain(|other| other != path);
-        self.choose();
-    }
-
     /// One task for each document whose annotations are out of date since the last call.
     pub fn take_stale(&mut self) -> Vec<Task> {
         self.resolve_woken();
@@ -124,11 +120,6 @@ impl Atlas {
         self.resolve_woken();
         let documents = self.documents.iter().flatten().cloned();
         self.survey.get_or_insert_with(|| Survey::new(documents, self.chosen.clone())).clone()
-    }
-
-    /// How many times it has worked out some document's sources: a measure of its work.
-    pub fn resolutions(&self) -> u64 {
-        self.resolutions
     }
 
     fn get(&self, path: &DocPath) -> Option<&Annotations> {
@@ -176,7 +167,10 @@ impl Atlas {
                 let Some(old) = old else { continue };
                 let (index, chosen, amendments) = (&mut self.index, &self.chosen, &self.amendments);
                 let ties = Resolver { index, chosen, amendments, asker: id }.ties(old.sheet());
-                self.resolutions += 1;
+                #[cfg(test)]
+                {
+                    self.resolutions += 1;
+                }
                 if !is_plain {
                     self.amendments.set(
                         &mut self.index,
@@ -211,5 +205,43 @@ impl Task {
     pub fn run(self) -> Annotations {
         self.annotations.import(&self.lexicons);
         self.annotations
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::scan;
+
+    const KINDS: [&str; 5] = [
+        "CREDIT AGREEMENT\nIt is dated 1 May 2020.\n\"Loan\" means $9.\n\"Margin\" means 2%.",
+        "AMENDMENT AGREEMENT\nIt amends the Credit Agreement dated 1 May 2020.\n\
+         1. The definition of \"Margin\" is deleted and replaced with:\n\"Margin\" means 3%.",
+        "Joint Schedule 1\nDefinitions\n1. In each Contract, these words have these meanings:\n\
+         \"Buyer\" means the council.\n\"Charges\" means the price.\n\"Supplier\" means the firm.",
+        "Joint Schedule 5\nPricing\n1. Each month the Buyer pays the Charges to the Supplier.",
+        "Annex 1\nPlans\n1. It draws the Site Plan and the Floor Plan.",
+    ];
+
+    /// Loads copies of five documents, ten to a folder, and links after every one.
+    fn resolutions(documents: u64) -> u64 {
+        let kinds = KINDS.map(scan).map(|(document, glossary)| (document, Arc::new(glossary)));
+        let (mut random, mut atlas, mut linked) = (fastrand::Rng::with_seed(5), Atlas::new(), 0);
+        for number in 0..documents {
+            let (document, glossary) = kinds[random.usize(..kinds.len())].clone();
+            let path =
+                format!("{}/{}/{}/{number}", number / 1_000, number / 100 % 10, number / 10 % 10);
+            atlas.insert(path.into(), number, document, glossary);
+            let tasks = atlas.take_stale();
+            linked += tasks.iter().filter(|task| !task.lexicons.is_empty()).count() as u64;
+        }
+        assert!(linked * 4 > documents, "only {linked} of {documents} have sources");
+        atlas.resolutions
+    }
+
+    #[test]
+    fn ten_times_the_copies_cost_about_ten_times_the_work() {
+        let (few, many) = (resolutions(200), resolutions(2_000));
+        assert!(many < few * 15, "{few} resolutions grew to {many}");
     }
 }

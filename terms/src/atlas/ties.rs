@@ -67,10 +67,6 @@ impl Ties {
             self.amenders.iter().filter(move |&&(amended, _)| usize::from(amended) == sheet);
         pairs.map(|&(_, amender)| self.get(amender))
     }
-
-    pub fn heap_size(&self) -> usize {
-        size_of_val(&*self.sheets) + self.named.len() + size_of_val(&*self.amenders)
-    }
 }
 
 /// Equal when the very same documents play the same parts.

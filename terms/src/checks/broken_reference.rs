@@ -228,6 +228,10 @@ fn judge_division(proof: &Proof<'_>, reference: &Reference) -> Option<bool> {
         .document
         .slice(Span::new(reference.span.start.saturating_sub(1), reference.span.start));
     let sentence = text::last_sentence(text::before(proof.text, reference.span.start, 200));
+    const PUBLIC_FORMS: List = list! { "k-1" "13d" "13g" "13e-3" "14a" "14c" "14d-9" };
+    if text::trail(proof.document.slice(reference.span), PUBLIC_FORMS).is_some() {
+        return Some(false);
+    }
     let has_heading = || proof.paragraphs().any(|p| is_heading(text::head(p.text(), 48)));
     (before != "-" && !text::has(sentence, OTHER_TEXTS)).then(|| !has_heading())
 }
@@ -278,5 +282,23 @@ mod tests {
             &[],
         );
         check("See clause 1.1(a) and paragraph 1 of Schedule 1.", &[]);
+        check("It sends a Schedule K-1 and files a Schedule 13D.", &[]);
+        check(
+            "Sums under this Agreement bear tax under the Revenue Code (the \"Code\"), as Section 4999 of the Code says.",
+            &[],
+        );
+    }
+
+    #[test]
+    fn a_label_that_is_only_cited_inside_its_clause_is_no_target() {
+        let inside = |sentence: &str, words: &[&str]| {
+            let text = format!("1. Price\n1.1 It is due:\n(a) in May; or\n(b) {sentence}\n2. Tax");
+            reports(BrokenReference, &text, words);
+        };
+        inside("as clause 1.1(a) or (c) above says.", &["(c)"]);
+        inside("under clauses 1.1(a), (c) and (d).", &["(c)", "(d)"]);
+        inside("under clause 1.1 (c).", &["clause 1.1 (c)"]);
+        inside("under clauses 2 and 1.1(a) or (c).", &["(c)"]);
+        inside("in June or (c) in July, as clause 1.1(a) or (c) above says.", &[]);
     }
 }

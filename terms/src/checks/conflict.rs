@@ -1,8 +1,9 @@
 //! Documents of one deal that define one term differently.
 //!
 //! A folder may hold many deals, such as a data room's contracts. Two documents are of one deal
-//! if one names the other, if they take terms from one source, or if they share two parties.
-//! Finished agreements of one folder that name no company are taken to be so too.
+//! if one takes terms from the other, if they share a source, or if they share two parties.
+//! Finished agreements of one folder that name no company, or the same one and the same date, are
+//! taken to be so too.
 
 use ahash::{AHashMap, AHashSet};
 use briefcase_document::Span;
@@ -59,7 +60,8 @@ impl Meanings {
 fn deals(document: &Annotations) -> Vec<Key> {
     let (sheet, ties) = (document.sheet(), document.ties());
     let identity = &sheet.glossary.identity;
-    let mut deals: Vec<_> = ties.sheets.iter().map(|sheet| sheet.family).take(8).collect();
+    let sources = ties.sources().map(|(_, source)| source.family);
+    let mut deals: Vec<_> = sources.chain([sheet.family]).collect();
     for (index, party) in identity.parties.iter().enumerate() {
         deals.extend(identity.parties[..index].iter().map(|other| Key(party.0 ^ other.0)));
     }
@@ -69,10 +71,11 @@ fn deals(document: &Annotations) -> Vec<Key> {
         && ties.sheets.len() == 1
         && !is_form()
     {
-        deals.push(
-            Key::exact(sheet.path.folder())
-                .with(identity.parties.first().map_or(0, |party| party.0)),
-        );
+        let folder = Key::exact(sheet.path.folder());
+        // One company has many deals, with people and bodies that are not known as parties.
+        let date = identity.dates.first().map_or(0, |date| date.0.into());
+        deals
+            .push(identity.parties.first().map_or(folder, |party| folder.with(party.0).with(date)));
     }
     deals
 }
@@ -80,7 +83,13 @@ fn deals(document: &Annotations) -> Vec<Key> {
 /// The definitions that are meant to hold throughout, each with the key of its wording.
 fn comparable(sheet: &Sheet) -> impl Iterator<Item = (usize, &Definition, Key)> {
     let is_general = |d: &Definition| {
-        d.form == Form::Entry && d.scope.is_none() && d.pointer.is_none() && !sheet.changes(d)
+        // A word such as `control` is explained in passing, for one definition only.
+        let is_aside = !d.is_listed && d.term().starts_with(char::is_lowercase);
+        d.form == Form::Entry
+            && d.scope.is_none()
+            && d.pointer.is_none()
+            && !sheet.changes(d)
+            && !is_aside
     };
     let definitions =
         sheet.glossary.definitions().iter().enumerate().filter(move |(_, d)| is_general(d));
@@ -155,5 +164,18 @@ mod tests {
         assert!(conflicts("SECURITY DEED", "Bolt Ltd and Acme Ltd", respaced).is_empty());
         assert!(conflicts("LOAN AGREEMENT", "Acme Ltd and Bolt Ltd", PARIS).is_empty());
         assert!(conflicts("SUPPLY AGREEMENT", "Acme Ltd and Cole Ltd", PARIS).is_empty());
+    }
+
+    #[test]
+    fn one_company_in_common_makes_one_deal_only_on_one_date() {
+        let conflicts = |date: &str| {
+            let hire =
+                "SERVICE AGREEMENT\nIt is dated 1 May 2020, for Acme Ltd.\n1. \"Year\" means 2020.";
+            let lease =
+                format!("LEASE\nIt is dated {date}, for Acme Ltd.\n1. \"Year\" means 2021.");
+            faults_in(Conflict, &[parse(hire), parse(&lease)])
+        };
+        assert_eq!(conflicts("1 May 2020"), ["Year"]);
+        assert!(conflicts("9 June 2017").is_empty());
     }
 }

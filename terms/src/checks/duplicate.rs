@@ -11,6 +11,8 @@ use crate::text::{self, key::Key, list};
 pub(super) fn check(proof: &mut Proof<'_>) {
     let is_amendment = proof.glossary.identity.kind == Kind::Amendment;
     let mut first = AHashMap::new();
+    let first_entry =
+        proof.glossary.definitions().iter().find(|d| d.is_listed).map(|d| d.span.start);
     for definition in proof.glossary.definitions() {
         // An amendment quotes the old words and the new, brackets and all.
         let counts =
@@ -19,9 +21,17 @@ pub(super) fn check(proof: &mut Proof<'_>) {
             continue;
         }
         let scope = definition.scope.unwrap_or(definition.home);
-        let earlier: &Definition =
-            first.entry((Key::exact(definition.term()), scope)).or_insert(definition);
-        if earlier.span != definition.span && !is_excused(proof, earlier, definition) {
+        let key = (Key::exact(definition.term()), scope);
+        let earlier: &Definition = first.entry(key).or_insert(definition);
+        if earlier.span == definition.span {
+            continue;
+        }
+        if is_excused(proof, earlier, definition, first_entry) {
+            // An entry is what any later definition repeats.
+            if definition.is_listed && !earlier.is_listed && !points(proof, definition) {
+                first.insert(key, definition);
+            }
+        } else {
             let place = whereabouts(proof.document, earlier.span.start);
             proof.report_definition(
                 definition,
@@ -31,29 +41,36 @@ pub(super) fn check(proof: &mut Proof<'_>) {
     }
 }
 
-fn is_excused(proof: &Proof<'_>, earlier: &Definition, later: &Definition) -> bool {
+/// An entry that says where else the term is explained is a pointer in other words.
+fn points(proof: &Proof<'_>, entry: &Definition) -> bool {
+    const PLACES: text::List = list! { "preamble" "recital" "recitals" "above" };
+    let cites = || proof.links(entry.meaning).iter().any(|link| link.definition().is_none());
+    entry.is_listed && (cites() || text::has(proof.document.slice(entry.meaning), PLACES))
+}
+
+/// `first_entry` is where the document's first list of definitions starts.
+fn is_excused(
+    proof: &Proof<'_>,
+    earlier: &Definition,
+    later: &Definition,
+    first_entry: Option<u32>,
+) -> bool {
     let paragraph = |d: &Definition| proof.document.paragraph_at(d.span.start);
-    // An entry that says where else the term is explained is a pointer in other words.
-    let points = |d: &Definition| {
-        let cites = proof.links(d.meaning).iter().any(|link| link.definition().is_none());
-        d.is_listed
-            && (cites
-                || text::has(
-                    proof.document.slice(d.meaning),
-                    list! { "preamble" "recital" "recitals" "above" },
-                ))
-    };
     // A cover page sums up what follows it.
     let is_on_cover = earlier.form == Form::Inline
         && paragraph(earlier).is_some_and(|p| p.cell().is_some() && p.clause().is_none());
+    // So do the parties and recitals, whose short names a list of definitions often spells out.
+    let is_in_opening =
+        earlier.form == Form::Inline && later.is_listed && Some(earlier.span.start) < first_entry;
     let is_together = paragraph(earlier).map(|p| p.index()) == paragraph(later).map(|p| p.index())
         && earlier.form == Form::Inline;
     // A form may offer one clause in several versions.
     let lead_in = |d: &Definition| text::before(proof.text, d.span.start, 48);
     let is_alternative = later.form == Form::Inline && lead_in(earlier) == lead_in(later);
     let is_optional = |d: &Definition| super::is_in_brackets(proof.text, d.span.start);
-    earlier.form != later.form && (points(earlier) || points(later))
+    earlier.form != later.form && (points(proof, earlier) || points(proof, later))
         || is_on_cover
+        || is_in_opening
         || is_together
         || is_alternative
         || is_optional(earlier) && is_optional(later)
@@ -78,5 +95,13 @@ mod tests {
         );
         reports(Duplicate, "1. \"Party\" means either.\n2. \"Parties\" means both.", &[]);
         reports(Duplicate, "1. \"Fee\" means $1.\nSchedule 1\n1. \"Fee\" means $2.", &[]);
+    }
+
+    #[test]
+    fn a_name_from_the_opening_may_be_spelled_out_once() {
+        let text = "It is made by Acme (the \"Buyer\").\n1. \"Buyer\" means Acme Ltd.";
+        reports(Duplicate, text, &[]);
+        reports(Duplicate, &format!("{text}\n2. \"Buyer\" means Bolt Ltd."), &["Buyer"]);
+        reports(Duplicate, "1. \"Fee\" means $1.\n2. It pays $2 (the \"Fee\").", &["Fee"]);
     }
 }

@@ -3,16 +3,16 @@
 use ahash::AHashMap;
 use briefcase_document::{Role, Span};
 
-use super::{Proof, is_in_brackets};
+use super::{Proof, is_attribute, is_in_brackets};
 use crate::Definition;
 use crate::definition::Form;
 use crate::lexicon::{Case, Lexicon};
 use crate::text::{self, List, key::Key, list};
 
-/// Words after which a phrase names something known. After an adjective, `a` or a comma it is
+/// Words after which a phrase names something known. After an adjective, `a`, `such` or a comma it is
 /// more often meant in its ordinary sense.
 const DEFINITE: List = list! {
-    "the" "any" "all" "each" "every" "its" "their" "such" "next" "of" "to" "in" "on" "for" "with"
+    "the" "any" "all" "each" "every" "its" "their" "next" "of" "to" "in" "on" "for" "with"
     "from" "by" "under" "disclose" "use" "keep" "protect" "return" "hold" "provide" "deliver" "pay"
     "process" "receive" ")"
 };
@@ -34,7 +34,10 @@ fn is_counted(definition: &Definition) -> bool {
 /// Whether `before` ends with what is likely to be a verb.
 fn ends_with_verb(before: &str) -> bool {
     let (earlier, word) = text::last_word(before);
+    let is_adjective =
+        ["ive", "al", "ous", "ary", "ic", "ble"].iter().any(|end| word.ends_with(end));
     !word.is_empty()
+        && !is_adjective
         && text::trail(earlier, list! { "shall" "will" "must" "may" "not" "to" }).is_some()
         && !text::is_in(word, list! { "a" "an" "other" "no" })
 }
@@ -112,8 +115,11 @@ fn is_slip(proof: &Proof<'_>, span: Span, definition: &Definition) -> bool {
     let after = text::after(proof.text, span.end, 60);
     let is_counted = is_counted(definition);
     // `the effective date of any notice` and `the purchase price ("Price")` describe; they do not refer.
-    let describes =
-        text::lead(after, list! { "of" "(\"" "(“" "(the" "for which" "equal" }).is_some();
+    let describes = text::lead(after, list! { "of" "(\"" "(“" "(the" "for which" "equal" }).is_some()
+        // Other things have dates and periods too: `the closing date for that issue`.
+        || text::trail(words, list! { "date" "time" "period" "year" "quarter" }).is_some()
+            && text::lead(after, list! { "for" "and" "ending" "ended" "during" "in which" "on which" }).is_some()
+        || is_attribute(after);
     let is_definite = is_counted
         || (text::trail(before, DEFINITE).is_some() || ends_with_verb(before)) && !describes;
     let near = Span::new(span.start.saturating_sub(20), span.end + 30);
@@ -160,5 +166,18 @@ mod tests {
             &format!("{TERMS}It pays a fee, and guards it like its own confidential information."),
             &[],
         );
+    }
+
+    #[test]
+    fn nor_is_a_phrase_that_describes_something_else() {
+        let terms = format!("{TERMS}\"Start Date\" means 1 May.\n");
+        for sentence in [
+            "It has access to sensitive confidential information.",
+            "It keeps the confidential information register.",
+            "It gives the start date for each visit.",
+        ] {
+            reports(Lowercase, &format!("{terms}{sentence}"), &[]);
+        }
+        reports(Lowercase, &format!("{terms}It pays on the start date."), &["start date"]);
     }
 }

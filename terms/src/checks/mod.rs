@@ -10,7 +10,6 @@ mod lowercase;
 mod numbering;
 mod out_of_order;
 mod placeholder;
-mod proper_names;
 mod undefined;
 mod unpaired;
 mod unused;
@@ -175,6 +174,37 @@ impl<'a> Proof<'a> {
 fn whereabouts(document: &Document, offset: u32) -> String {
     let citation = document.paragraph_at(offset).and_then(Paragraph::citation);
     citation.map_or("elsewhere".to_owned(), |citation| format!("in {citation}"))
+}
+
+/// Whether the words before `after` only describe a noun that follows them: `a Texas corporation`.
+fn is_attribute(after: &str) -> bool {
+    /// What follows a whole noun phrase, but for the words whose endings show them to be no nouns.
+    const FOLLOWERS: text::List = text::list! {
+        "shall" "will" "may" "must" "can" "cannot" "could" "would" "should" "might" "is" "are" "was"
+        "were" "be" "been" "has" "have" "had" "do" "does" "did" "not" "and" "or" "nor" "but" "if"
+        "unless" "until" "when" "where" "whether" "while" "which" "that" "who" "whom" "whose" "as"
+        "than" "then" "of" "to" "in" "on" "at" "by" "for" "from" "with" "within" "without" "under"
+        "upon" "into" "over" "out" "up" "after" "before" "between" "against" "through" "throughout"
+        "prior" "pursuant" "subject" "except" "other" "per" "so" "set" "made" "paid" "held" "given"
+        "sold" "sent" "due" "only" "a" "an" "the" "any" "all" "each" "no" "such" "its" "it" "they"
+        "hereunder" "thereunder" "hereof" "thereof" "herein" "hereto" "hereby" "equal" "safe"
+        "secret" "secure" "confidential" "plus" "less" "free" "notwithstanding" "occurs" "applies"
+        "falls" "ends" "expires" "passes" "agrees" "fails" "requires"
+    };
+    let Some(rest) = after.strip_prefix(' ') else { return false };
+    let (word, more) = text::first_word(rest);
+    // A verb has more to say: `holds the money`, `passes unseen`.
+    let is_verb = word.ends_with('s') && !word.ends_with("ss") && more.starts_with(' ')
+        || text::lead(more, text::list! { "the" "a" "an" "any" "all" "its" }).is_some();
+    word.starts_with(char::is_lowercase)
+        && !is_verb
+        && !text::is_in(word, FOLLOWERS)
+        && !["ed", "ing", "ly", "able"].iter().any(|ending| word.ends_with(ending))
+        || text::lead(
+            rest,
+            text::list! { "limited liability" "limited partnership" "limited company" },
+        )
+        .is_some()
 }
 
 /// Whether `offset` lies in square or curly brackets, as drafting notes and fields do.

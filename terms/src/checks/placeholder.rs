@@ -96,7 +96,7 @@ fn judge(
         inner.len() == 1 && (span.start <= paragraph.body_span().start || text::starts_word(rest));
     let is_citation = inner.parse::<u16>().is_ok_and(|number| {
         number > 1800 || !before.is_empty() && text::before(proof.text, span.start, 1) != " "
-    });
+    }) || inner.starts_with(char::is_numeric) && inner.contains('§');
     let is_address = inner.contains("://") || inner.contains('@');
     if whole.starts_with('{') {
         return (!is_address).then_some("A field");
@@ -144,6 +144,7 @@ mod tests {
             "It pays [***] a day.",
             "[ ] Pay by card",
             "See Re A [2019] UKSC 1.",
+            "It is void. [1990 c 12 § 4.]",
         ] {
             reports(Placeholder, text, &[]);
         }

@@ -3,9 +3,8 @@
 use ahash::{AHashMap, AHashSet};
 use briefcase_document::{Paragraph, Role, Span};
 
-use super::proper_names::is_name;
-use super::{Proof, is_in_brackets};
-use crate::identity::{Kind, NOUNS, Tie};
+use super::{Proof, is_attribute, is_in_brackets};
+use crate::identity::{Kind, NOUNS, Tie, is_name};
 use crate::text::key::{Key, Tokens};
 use crate::text::phrases::{self, DETERMINERS};
 use crate::text::{self, list};
@@ -43,7 +42,9 @@ pub(super) fn check(proof: &mut Proof<'_>) {
                 && lead_in.split(' ').count() > 1
                 && text::is_title(lead_in)
                 && (text::lead(lead_in, list! { "no" }).is_some() || lead_in.contains(" of "))
-                && !lead_in.contains(['.', ':']);
+                && !lead_in.contains(['.', ':'])
+                || lead_in.len() < 60
+                    && text::trail(lead_in, list! { "— no" "– no" "- no" }).is_some();
             if !text::is_in(previous, DETERMINERS) || is_in_caption || is_explained(proof, span) {
                 continue;
             }
@@ -69,7 +70,8 @@ pub(super) fn check(proof: &mut Proof<'_>) {
         // One capital may be a slip of the finger, and one mention of a document is just its name.
         let needs_repeating = !words.contains([' ', '-'])
             || text::trail(&words, NOUNS).is_some()
-            || text::is_capitals(text::first_word(&words).0);
+            || text::is_capitals(text::first_word(&words).0)
+            || overruns_term(proof, first);
         if !is_title
             && (count > 1 || !needs_repeating)
             && proof.glossary.with_key(key).next().is_none()
@@ -161,7 +163,20 @@ fn is_explained(proof: &Proof<'_>, span: Span) -> bool {
     // `"NDA" means a New Drug Application` spells an abbreviation out.
     let is_spelled_out = text::trail(before, list! { "means a" "means an" }).is_some();
     let is_adjective = text::last_word(run).1.starts_with(char::is_lowercase)
-        || text::lead(after, NAMED_THINGS).is_some();
+        || text::lead(after, NAMED_THINGS).is_some()
+        || is_attribute(after)
+        // `the Leeds, Yorkshire area`
+        || !run.contains(' ') && after.strip_prefix(", ").is_some_and(|rest| {
+            let name = phrases::run_from(rest, list! {});
+            !name.is_empty() && is_attribute(&rest[name.len()..])
+        });
+    // `FlowLogic Engine` and `Ledger Suite v2` are products.
+    let is_product = run
+        .as_bytes()
+        .windows(2)
+        .any(|pair| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase())
+        && links.is_empty()
+        || text::lead(after, list! { "version" "v." "release" }).is_some();
     let names_a_law = after.trim_start().strip_prefix('(').is_some_and(|rest| {
         text::has(text::after(proof.text, proof.span_of(rest).start, 60), list! { "act" })
     }) && !after.contains(['"', '“']);
@@ -170,6 +185,7 @@ fn is_explained(proof: &Proof<'_>, span: Span) -> bool {
         || is_quoted
         || is_spelled_out
         || is_adjective
+        || is_product
         || names_a_law
         || after.contains("http")
         || text::is_capitals(text::last_word(run).1.trim_end_matches('s'))
@@ -178,6 +194,15 @@ fn is_explained(proof: &Proof<'_>, span: Span) -> bool {
         || run.split(' ').count() > 5
         || is_name(run, after)
         || is_in_brackets(proof.text, span.start)
+}
+
+/// Whether the words are a long term and one word more: `Minimum Wage Increase`.
+fn overruns_term(proof: &Proof<'_>, span: Span) -> bool {
+    let [only] = proof.links(span) else { return false };
+    let (term, rest) = (only.span(), Span::new(only.span().end.min(span.end), span.end));
+    term.start == span.start
+        && proof.document.slice(term).contains(' ')
+        && text::has_few_words(proof.document.slice(rest), 1)
 }
 
 /// Whether a term is a noun such as `Completion` or `Closing`, which cannot own anything.
@@ -192,14 +217,29 @@ fn is_introduced(proof: &Proof<'_>, span: Span) -> bool {
     const POINTING: text::List = list! {
         "as defined" "as such term" "as that term" "defined in" "within the meaning" "dated"
         "published" "issued by" "available at" "located at" "attached" "entered into" "each as defined"
-        "as described in" "as those terms"
+        "as described in" "as those terms" "as published" "set forth in" "set out in" "specified in"
+        "described in" "stated in" "stated herein" "described therein" "referred to in"
+        "under section" "under clause" "at www"
     };
     let after = text::after(proof.text, span.end, 40).trim_start_matches([' ', ',']);
     let is_abbreviated = after.strip_prefix('(').is_some_and(|inner| {
         let inner = text::skip(inner, list! { "the" });
         inner.starts_with(text::QUOTES) || text::is_capitals(text::first_word(inner).0)
     });
-    is_abbreviated || text::lead(after.trim_start_matches('('), POINTING).is_some()
+    // `specified in the Price Matrix` names a paper.
+    let is_paper = text::trail(
+        text::before(proof.text, span.start, 32),
+        list! { "in the" "in its" },
+    )
+    .and_then(|rest| {
+        text::trail(
+            rest,
+            list! { "specified" "stated" "described" "listed" "shown" "set out" "set forth" },
+        )
+    });
+    is_abbreviated
+        || is_paper.is_some()
+        || text::lead(after.trim_start_matches('('), POINTING).is_some()
 }
 
 #[cfg(test)]
@@ -245,5 +285,27 @@ mod tests {
             "Capitalised terms have the meanings given in the Credit Agreement. It pays by the Long Stop Date.",
             &[],
         );
+    }
+
+    #[test]
+    fn nor_are_words_that_describe_a_noun() {
+        check("It is a Texas corporation, and it sells to a Texas limited partnership.", &[]);
+        check("It is in the Leeds, Yorkshire area, or the Leeds, Yorkshire region.", &[]);
+        check("It pays the Spot Market price.", &[]);
+        check("When the Long Stop Date falls, it ends.", &["Long Stop Date"]);
+    }
+
+    #[test]
+    fn nor_are_products_papers_and_what_the_text_says_where_to_find() {
+        check("It runs the RapidCount Engine and the Ledger Suite version 2.", &[]);
+        check("It pays what is specified in the Price Matrix.", &[]);
+        check("It accepts the Standard Exclusions set out in clause 1.", &[]);
+        check("The Audit Committee and its General Partner follow the Retail Prices Index.", &[]);
+    }
+
+    #[test]
+    fn nor_is_one_capital_too_many_after_a_long_term() {
+        let text = "\"Minimum Wage\" means the least pay.\nIt bears the Minimum Wage Increase.";
+        reports(Undefined, text, &[]);
     }
 }

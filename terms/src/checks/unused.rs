@@ -38,8 +38,9 @@ pub(super) fn check(proof: &mut Proof<'_>) {
         .chunk_by(|a, b| a.meaning == b.meaning && b.span.start.abs_diff(a.span.end) < 16)
     {
         let definition = &names[0];
+        // A term without a capital on every word is not expected to keep the ones that it has.
         let is_plain = matches!(definition.form, Form::Entry | Form::Inline)
-            && Case::of(definition.term()) != Case::Lower;
+            && Case::of(definition.term()) >= Case::Title;
         let is_for_another = proof.annotations.sheet().changes(definition)
             || glossary.identity.kind == Kind::Amendment && is_quoted(proof, definition);
         if is_plain

@@ -2,6 +2,7 @@
 
 use briefcase_document::{Clause, ClauseKind, Document, Span};
 
+use super::parse::starts_item;
 use super::{Division, Reference, Word, division_at, roman};
 use crate::link::Goal;
 use crate::text::{self, key::Key};
@@ -14,6 +15,7 @@ const CITING: text::List = text::list! {
     "clause" "section" "paragraph" "article" "clauses" "sections" "paragraphs" "articles"
     "subclause" "subclauses" "subsection" "subsections" "§"
 };
+const JOINERS: text::List = text::list! { "and/or" "and" "or" "to" "through" "," "-" "–" };
 
 pub(crate) struct Outline<'a> {
     document: &'a Document,
@@ -151,7 +153,10 @@ impl<'a> Outline<'a> {
             words.match_indices(label).any(|(at, _)| {
                 let (before, after) = (&words[..at], &words[at + label.len()..]);
                 let is_cited = text::trail(before, CITING).is_some()
-                    || !label.starts_with('(') && continues_numbers(before);
+                    || match label.starts_with('(') {
+                        true => continues_labels(before) && !starts_item(after),
+                        false => continues_numbers(before),
+                    };
                 let is_whole = !before.ends_with(|c: char| c.is_alphanumeric() || c == '.')
                     && !after.starts_with(char::is_numeric);
                 is_whole && (!is_cited || before.ends_with("\nSection "))
@@ -216,7 +221,6 @@ impl<'a> Outline<'a> {
 
 /// Whether a number after `before` is the next of a list or range: `2.1 and`, `2.1 (Price) to`.
 fn continues_numbers(before: &str) -> bool {
-    const JOINERS: text::List = text::list! { "and/or" "and" "or" "to" "through" "," "-" "–" };
     let Some(rest) = text::trail(before, JOINERS).filter(|_| !before.ends_with('\n')) else {
         return false;
     };
@@ -231,6 +235,19 @@ fn continues_numbers(before: &str) -> bool {
     number.ends_with(|c: char| c.is_ascii_digit())
         && (number.contains('.')
             || text::trail(words, CITING).or_else(|| text::trail(words, JOINERS)).is_some())
+}
+
+/// Whether a label after `before` belongs to a citation: `clause 2.1(a), (b) or`, `clause 2.1(a)`.
+fn continues_labels(before: &str) -> bool {
+    let mut rest = text::before(before, before.len() as u32, 200);
+    while let Some(earlier) = text::trail(rest, JOINERS)
+        .or_else(|| Some(rest.trim_end().strip_suffix(')')?.rsplit_once('(')?.0))
+    {
+        rest = earlier;
+    }
+    let words = rest.trim_end().trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
+    text::trail(words, CITING).is_some() && !rest.trim_end().ends_with('.')
+        || rest.trim_end().ends_with(|c: char| c.is_ascii_digit()) && continues_numbers(words)
 }
 
 /// `Schedule 2` may name `Joint Schedule 2`, but `Framework Schedule 2` does not.

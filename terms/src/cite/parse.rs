@@ -114,7 +114,8 @@ fn skip_labels(mut text: &str) -> &str {
     }
 }
 
-fn starts_item(text: &str) -> bool {
+/// Whether `text`, after a label, is an item of a list and not what follows a reference.
+pub(super) fn starts_item(text: &str) -> bool {
     const AFTER_REFERENCE: List =
         list! { "of" "and" "or" "above" "below" "hereof" "shall" "will" "is" "applies" };
     text::starts_word(text.trim_start()) && lead(text, AFTER_REFERENCE).is_none()

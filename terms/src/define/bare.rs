@@ -3,7 +3,9 @@
 use briefcase_document::Paragraph;
 
 use super::unquoted::may_be_term;
+use super::verb::Verb;
 use super::{Form, Verdict, inline};
+use crate::identity::is_name;
 use crate::text::phrases::run_from;
 use crate::text::{self, List, list};
 
@@ -12,7 +14,7 @@ const NAMING: List = list! {
 };
 const FILLERS: List = list! { "," "the" "a" "an" "referred to as" };
 
-/// An opening bracket or `referred to as` may stand at each of `leads`.
+/// An opening bracket, `referred to as` or the end of `the term` may stand at each of `leads`.
 pub(super) fn terms<'a>(
     paragraph: Paragraph<'a>,
     leads: impl Iterator<Item = usize>,
@@ -24,18 +26,42 @@ pub(super) fn terms<'a>(
         if let Some(rest) = body[at..].strip_prefix("referred to as") {
             return referred(&body[..at], rest);
         }
+        if let Some(rest) = body[at..].strip_prefix("he term ") {
+            let before = body[..at].strip_suffix(['t', 'T'])?.trim_end();
+            let is_subject = before.is_empty() || before.ends_with(['.', ',', ';', ':']);
+            return extended(rest).filter(|_| is_subject);
+        }
         let (outside, inside) = (&body[..at], body[at..].strip_prefix('(')?);
         let named = text::lead(inside, NAMING).map(|rest| text::skip(rest, FILLERS));
-        let term =
-            run_from(named.or_else(|| is_party(paragraph).then_some(inside))?, list! { "of" });
+        let is_word = matches!(inside.as_bytes(), [b'A'..=b'Z', b'a'..=b'z', ..]);
+        let may_name = is_word && !outside.ends_with(|c: char| c != ' ') || is_party(paragraph);
+        let term = run_from(named.or(may_name.then_some(inside))?, list! { "of" });
         let after = body[text::offset_in(body, term) + term.len()..].strip_prefix(')')?;
         let ends_paragraph = || text::skip(after, list! { "." ";" "," "and" }).is_empty();
-        let is_term = (named.is_some() || ends_paragraph() && outside.contains(' '))
+        let is_party = || is_party(paragraph) && ends_paragraph() && outside.contains(' ');
+        let is_term = (named.is_some() || is_party() || names_alone(outside, term))
             && term.len() > 1
             && may_be_term(term)
             && !inline::ends_with_number(outside);
         is_term.then(|| (term, Verdict::if_used(Form::Inline)))
     })
+}
+
+/// Whether a bracket that holds only `term` names what `outside` ends with. After a name it more
+/// often gives a place or a part of that name, so there the term must be a party's role.
+fn names_alone(outside: &str, term: &str) -> bool {
+    const ROLES: List = list! {
+        "licensor" "licensee" "landlord" "tenant" "lessor" "lessee" "buyer" "seller" "purchaser"
+        "vendor" "supplier" "customer" "client" "company" "contractor" "consultant" "employer"
+        "employee" "executive" "borrower" "lender" "guarantor" "distributor" "reseller" "provider"
+        "recipient" "agreement"
+    };
+    const PLACES: List = list! {
+        "clause" "section" "paragraph" "article" "schedule" "annex" "part" "above" "below" "hereof"
+    };
+    let follows_plain_word = text::last_word(outside).1.starts_with(char::is_lowercase);
+    text::is_in(term, ROLES)
+        || follows_plain_word && text::trail(outside, PLACES).is_none() && !is_name(term, "")
 }
 
 /// `is referred to as the Site.`
@@ -44,6 +70,14 @@ fn referred<'a>(before: &str, rest: &'a str) -> Option<(&'a str, Verdict<'a>)> {
     let term = run_from(text::skip(rest, FILLERS), list! { "of" });
     let is_closed = rest[text::offset_in(rest, term) + term.len()..].starts_with(['.', ',', ';']);
     (is_closed && may_be_term(term)).then(|| (term, Verdict::if_used(Form::Inline)))
+}
+
+/// `the term Work Product includes`
+fn extended(rest: &str) -> Option<(&str, Verdict<'_>)> {
+    let term = run_from(rest, list! { "of" });
+    let verb = Verb::at(&rest[text::offset_in(rest, term) + term.len()..]);
+    (verb == Some(Verb::Includes) && may_be_term(term))
+        .then(|| (term, Verdict::if_used(Form::Extension)))
 }
 
 /// Whether the paragraph is numbered as parties are: `(1)`.
@@ -73,5 +107,24 @@ mod tests {
     fn so_does_referring_to_it() {
         defines("The yard is referred to as the Site. The Site is fenced.", &["Site"]);
         defines("It is a tax often referred to as Duty. No Duty is due.", &[]);
+    }
+
+    #[test]
+    fn a_bracket_may_hold_the_name_alone() {
+        defines("We grant you (Licensee) a right. It binds the Licensee.", &["Licensee"]);
+        defines("Acme Ltd of Leeds (Tenant) and Bolt agree that the Tenant pays.", &["Tenant"]);
+        defines("It pays a yearly sum (Base Fee) in May. The Base Fee is fixed.", &["Base Fee"]);
+        defines("It is sent to Lyon (France), and it stays in France.", &[]);
+        defines("It is due under this clause (Payment). Each Payment is final.", &[]);
+        defines("It is due under clause 4 (Supplier). The Supplier pays.", &[]);
+    }
+
+    #[test]
+    fn and_so_does_calling_it_a_term() {
+        defines(
+            "The term Work Product includes reports. It owns all Work Product.",
+            &["Work Product"],
+        );
+        defines("During the term Acme includes tax in its price. It pays Acme.", &[]);
     }
 }

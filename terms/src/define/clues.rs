@@ -10,6 +10,8 @@ pub(super) struct Clues {
     quotes: Offsets,
     verbs: Offsets,
     namings: Offsets,
+    /// The words `definitions` and `meanings`.
+    lists: Offsets,
     /// Opening brackets, and words that name what follows them.
     leads: Offsets,
 }
@@ -38,17 +40,24 @@ impl Clues {
             memchr::memchr3_iter(b'"', b'\'', 0xe2, bytes).chain(guillemets).collect();
         quotes.retain(|&at| !is_apostrophe(text, at));
         quotes.sort();
-        let verbs: Vec<_> = find_iter(bytes, " mean").collect();
+        let mut verbs: Vec<_> = find_iter(bytes, " mean").collect();
+        let meanings = verbs.iter().copied().filter(|&at| bytes[at..].starts_with(b" meanings"));
+        let mut lists: Vec<_> = meanings.chain(find_iter(bytes, " definitions ")).collect();
+        lists.sort();
+        verbs.extend(find_iter(bytes, " defined as "));
+        verbs.sort();
         let namings: Vec<_> = find_iter(bytes, "ereinafter").collect();
         let referrals = find_iter(bytes, "referred to as");
+        let is_named = |&at: &usize| bytes.get(at + 8).is_some_and(u8::is_ascii_uppercase);
         let mut leads: Vec<_> = memchr::memchr_iter(b'(', bytes)
+            .chain(find_iter(bytes, "he term ").filter(is_named))
             .chain(referrals)
             .chain(verbs.iter().chain(&namings).copied())
             .collect();
         leads.sort();
-        let [quotes, verbs, namings, leads] =
-            [quotes, verbs, namings, leads].map(|all| Offsets(all, Cell::new(0)));
-        Self { quotes, verbs, namings, leads }
+        let [quotes, verbs, namings, lists, leads] =
+            [quotes, verbs, namings, lists, leads].map(|all| Offsets(all, Cell::new(0)));
+        Self { quotes, verbs, namings, lists, leads }
     }
 
     pub fn quotes(&self, span: Span) -> impl Iterator<Item = usize> + '_ {
@@ -61,6 +70,11 @@ impl Clues {
 
     pub fn namings(&self, span: Span) -> impl Iterator<Item = usize> + '_ {
         within(&self.namings, span)
+    }
+
+    /// Whether a paragraph speaks of definitions or meanings.
+    pub fn may_announce(&self, span: Span) -> bool {
+        within(&self.lists, span).next().is_some()
     }
 
     pub fn leads(&self, span: Span) -> impl Iterator<Item = usize> + '_ {

@@ -15,7 +15,11 @@ pub(super) fn judge<'a>(site: &Site<'a>) -> Option<Verdict<'a>> {
     }
     let is_set_off =
         rest.starts_with(':') || rest.starts_with(DASHES) || site.after.starts_with('\t');
-    let describes = text::lead(rest, list! { "the" "a" "an" "any" "all" "each" "those" }).is_some();
+    const MEANINGS: text::List = list! {
+        "the" "a" "an" "any" "all" "each" "those" "with respect to" "in relation to" "in respect of"
+        "as to" "of any" "for any"
+    };
+    let describes = text::lead(rest.trim_start_matches(','), MEANINGS).is_some();
     let is_entry = is_set_off && (site.is_title || site.in_list)
         || site.is_title && describes
         || site.in_list && site.first.split_whitespace().count() <= 7;
@@ -33,6 +37,7 @@ mod tests {
             &["Fee", "Term", "Site"],
         );
         defines("1. Definitions\n\"Fee\" ten pounds a day.", &["Fee"]);
+        defines("\"Solvent\" with respect to a firm, that it can pay.", &["Solvent"]);
     }
 
     #[test]

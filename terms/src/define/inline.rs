@@ -21,6 +21,19 @@ pub(super) fn judge<'a>(site: &Site<'a>) -> Option<Verdict<'a>> {
     let is_named = trail(lead_in, NAMING).is_some()
         || trail(lead_in, list! { "as" })
             .is_some_and(|rest| text::has(text::last_sentence(text::tail(rest, 90)), NAMING_AS));
+    if trail(lead_in, list! { "known as" "called" "referred to as" })
+        .is_some_and(|rest| trail(rest, list! { "commonly" "popularly" "formerly" }).is_some())
+        && site.bracket.is_none()
+    {
+        return None;
+    }
+    // `goods designated as "Class A" in the list` reports a label that something else gives.
+    if bare.is_none()
+        && site.bracket.is_none()
+        && trail(lead_in, list! { "designated as" "designated" }).is_some()
+    {
+        return site.is_title.then(|| Verdict::if_used(Form::Inline));
+    }
     if is_named
         && (site.is_title || site.bracket.is_some() || names_plain_words(lead_in, bare.is_some()))
     {
@@ -47,6 +60,12 @@ pub(super) fn judge<'a>(site: &Site<'a>) -> Option<Verdict<'a>> {
                 Some(Verdict::firm(Form::Inline))
             }
             _ if is_predicate => Some(Verdict::if_used(Form::Inline)),
+            // `the "Acme" Marks` quotes a brand.
+            _ if site.after.strip_prefix(' ').is_some_and(text::is_capitalised)
+                && !site.ends_sentence =>
+            {
+                None
+            }
             _ => {
                 (bare.is_some() || site.starts_statement()).then(|| Verdict::if_used(Form::Inline))
             }
@@ -130,6 +149,7 @@ mod tests {
         defines("It is an \"Accredited Investor\" within the meaning of Rule 501.", &[]);
         defines("It is an \"accredited investor\" within the meaning of Rule 501.", &[]);
         defines("It pays the \"Blue Sky\" fees.", &[]);
+        defines("It uses the \"Blue Sky\" Marks in each Blue Sky shop.", &[]);
     }
 
     #[test]
@@ -143,5 +163,11 @@ mod tests {
     fn a_test_defines_and_an_example_does_not() {
         defines("A firm is considered \"Solvent\" if it can pay.", &["Solvent"]);
         defines("It agrees (for example, by a \"Tick Box\" step).", &[]);
+    }
+
+    #[test]
+    fn what_others_call_a_thing_is_no_definition() {
+        defines("It lets the yard commonly known as \"Mill Wharf\". It is at Mill Wharf.", &[]);
+        defines("It sells goods designated as \"Class A\" in its list.", &[]);
     }
 }

@@ -10,7 +10,7 @@ const QUOTING: List = list! {
     "heading" "caption" "legend" "schedule" "exhibit" "annex" "appendix" "attachment" "name" "named"
     "e.g." "e.g.," "such as" "for example" "for example," "replaced by" "replaced with"
     "replaced by the" "to read" "d/b/a" "dba" "trading as" "definition of" "definitions of" "per:"
-    "rated" "rating of" "not be called" "so-called" "click" "clicking" "clicking the" "click the" "defined in the" "described in the" "set out in the" "set forth in the"
+    "rated" "rating of" "cited as" "cited as the" "not be called" "so-called" "click" "clicking" "clicking the" "click the" "defined in the" "described in the" "set out in the" "set forth in the"
 };
 /// What comes after the name of something on a screen or a page.
 const LABELLED: List = list! {
@@ -38,7 +38,16 @@ const GRAMMAR: List = list! {
 pub(super) fn is_mention(site: &Site<'_>) -> bool {
     let defines =
         || matches!(Verb::at(site.after), Some(Verb::Means | Verb::Points(_) | Verb::Follows));
+    // `Section 5, "Payment"`
+    let is_heading = || {
+        let cited = site.before.trim_end().trim_end_matches([',', ':', '-', '–']);
+        site.is_title
+            && super::inline::ends_with_citation(cited)
+            && !site.after.trim_start().starts_with(')')
+            && verb::judge(site).is_none()
+    };
     if trail(site.before, QUOTING).is_some()
+        || is_heading()
         || !site.opens_paragraph() && text::lead(site.after, LABELLED).is_some()
     {
         return !defines();
@@ -91,5 +100,12 @@ mod tests {
         defines("It presses the \"Order\" button. The Order is then sent.", &[]);
         defines("No copy may be sold, and it may not be called \"Acme\".", &[]);
         defines("It has Fees (as defined in the \"Price List\" below).", &[]);
+    }
+
+    #[test]
+    fn nor_does_a_heading_after_its_number() {
+        defines("It is in Schedule 4, \"Price List\". The Price List is fixed.", &[]);
+        defines("In this Schedule 4, \"Price List\" means the table.", &["Price List"]);
+        defines("It pays (as varied by Section 4, \"Price\").", &["Price"]);
     }
 }

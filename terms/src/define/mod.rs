@@ -8,11 +8,13 @@ mod extent;
 mod inline;
 mod mention;
 mod names;
+mod plain_entry;
 mod quotes;
 mod running;
 mod scope;
 mod setting;
 mod site;
+mod split;
 mod table;
 mod unquoted;
 mod verb;
@@ -79,7 +81,7 @@ pub(crate) fn definitions(document: &Document) -> Vec<(Definition, bool)> {
             let entry = found
                 .get(first)
                 .filter(|candidate| candidate.is_listed() && candidate.verdict.is_firm);
-            setting.leave(paragraph, document, entry.is_some());
+            setting.leave(paragraph, document, &clues, entry.is_some());
         }
     }
     found.truncate(MOST_DEFINITIONS);
@@ -111,7 +113,14 @@ fn read_paragraph<'a>(
         };
     let span = span_of(document, body);
     let quoted = quotes::quoted(body, clues.quotes(span));
-    for group in quotes::groups(body, &quoted) {
+    let split = quoted
+        .first()
+        .filter(|first| first.is_broken)
+        .and_then(|first| split::term(paragraph, document, first.inner.end));
+    if let Some((term, group, verdict)) = split {
+        add(term, group, verdict, None);
+    }
+    for group in quotes::groups(body, &quoted[usize::from(split.is_some())..]) {
         let site = site(body, group, setting);
         let fills_cell = site.opens_paragraph() && !site.after.contains(char::is_alphanumeric);
         let right = right.filter(|_| fills_cell);
@@ -129,10 +138,18 @@ fn read_paragraph<'a>(
             add(&body[phrase.inner.clone()], span, verdict, right);
         }
     }
+    if let Some((term, verdict)) = split::headword(paragraph, document, in_list) {
+        add(term, span, verdict, None);
+    }
     let in_cell = right.and_then(|right| table::unquoted(paragraph, right, document, in_list));
     let may_be_entry =
         in_list || clues.verbs(span).next().is_some() || unquoted::has_separator(body);
-    let opening = || may_be_entry.then(|| unquoted::opening(paragraph, document, in_list))?;
+    let opening = || {
+        (may_be_entry && split.is_none()).then_some(())?;
+        unquoted::opening(paragraph, document, in_list)
+            .or_else(|| in_list.then(|| plain_entry::in_list(paragraph))?)
+            .or_else(|| plain_entry::key_term(paragraph))
+    };
     if let Some((terms, verdict)) = in_cell.or_else(opening) {
         let is_two =
             |(a, b): &(&str, &str)| !a.trim().is_empty() && unquoted::is_parted(document, a, b);
@@ -151,6 +168,11 @@ fn read_paragraph<'a>(
             add(term, span_of(document, terms), verdict, right.filter(|_| in_cell.is_some()));
         }
     }
+    if body.len() > CONTEXT / 2 && clues.may_announce(span) && setting::announces(body) {
+        for (term, verdict) in plain_entry::run_together(body) {
+            add(term, span_of(document, term), verdict, None);
+        }
+    }
     if !clues.has_lead(span) {
         return;
     }
@@ -165,8 +187,12 @@ fn read_paragraph<'a>(
 fn judge<'a>(site: &Site<'a>) -> Option<Verdict<'a>> {
     if site.is_broken {
         let closes = site.bracket.is_some() && site.after.starts_with(')');
-        let has_verb =
-            matches!(verb::Verb::at(site.after), Some(verb::Verb::Means | verb::Verb::Points(_)));
+        let qualified = || {
+            text::lead(site.after, list! { "shall," "will," })
+                .and_then(|_| verb::Verb::after_qualifier(site.after))
+        };
+        let verb = verb::Verb::at(site.after).or_else(qualified);
+        let has_verb = matches!(verb, Some(verb::Verb::Means | verb::Verb::Points(_)));
         if !closes && !has_verb {
             return None;
         }
@@ -237,7 +263,7 @@ impl Candidate<'_> {
                 Span::new(sentence(), new.map_or_else(to_end, |new| new.span().end))
             }
             _ if self.is_listed() && next.is_none() => {
-                Span::new(paragraph.body_span().start, to_end())
+                Span::new(paragraph.body_span().start.min(group.start), to_end())
             }
             _ => {
                 let stop = extent::sentence_end(document, group.end);
@@ -291,7 +317,8 @@ fn measure(found: &[Candidate<'_>], document: &Document) -> Vec<(Definition, boo
     let mut entry = Span::default();
     for (candidate, mut meaning) in found.iter().zip(meanings) {
         let Candidate { paragraph, term, group, verdict, .. } = *candidate;
-        let (span, key, mut form) = (span_of(document, term), Key::of(term), verdict.form);
+        let (span, name, mut form) = (span_of(document, term), split::name(term), verdict.form);
+        let key = Key::of(&name);
         let mut recent = definitions.iter_mut().rev().take(4);
         let is_same = |earlier: &Definition| {
             earlier.meaning.contains(span.start)
@@ -326,7 +353,7 @@ fn measure(found: &[Candidate<'_>], document: &Document) -> Vec<(Definition, boo
             .filter(|_| is_stated)
             .find_map(|words| scope::stated(words, paragraph, document));
         let definition = Definition {
-            term: text::tidy(term).into(),
+            term: name.into(),
             key,
             span,
             meaning,

@@ -175,6 +175,7 @@ mod tests {
         defines("It pays (the \" Fee \") and (the\"Tax\").", &["Fee", "Tax"]);
         defines("In it, Late Fee” means ten pounds.", &["Late Fee"]);
         defines("“Late Fee shall mean ten pounds.", &["Late Fee"]);
+        defines("The “Late Fee shall, unless waived, mean ten pounds.", &["Late Fee"]);
         defines("It pays (each a \"Fee,\" together \"Charges\").", &["Fee", "Charges"]);
     }
 

@@ -7,7 +7,7 @@ use super::{Form, Verdict};
 use crate::text::phrases::{DETERMINERS, run_from, run_to};
 use crate::text::{self, list};
 
-/// ` mean` stands at each of `verbs`, and `ereinafter` at each of `namings`.
+/// ` mean` or ` defined as` stands at each of `verbs`, and `ereinafter` at each of `namings`.
 pub(super) fn terms(
     body: &str,
     verbs: impl Iterator<Item = usize>,
@@ -15,19 +15,28 @@ pub(super) fn terms(
 ) -> impl Iterator<Item = (&str, Verdict<'_>)> {
     let defined = verbs.filter_map(|at| {
         let (before, after) = body.split_at(at);
-        let subject = text::trail(before, list! { "shall" "will" });
+        let is_passive = after.starts_with(" defined");
+        let subject = match is_passive {
+            true => Some(text::trail(before, list! { "is" "are" "shall be" "will be" })?),
+            false => text::trail(before, list! { "shall" "will" }),
+        };
         let term = run_to(subject.unwrap_or(before), list! { "of" });
         let term = text::lead(term, list! { "the" "an" }).map_or(term, str::trim_start);
         let lead_in = text::up_to(before, term);
         let lead_in = text::trail(lead_in, list! { "the" "a" "an" }).unwrap_or(lead_in).trim_end();
-        let is_subject = lead_in.ends_with(['.', ',', ';', ':'])
-            || text::trail(lead_in, list! { "the term" "where" }).is_some()
-            || !lead_in.is_empty() && lead_in.trim_matches('*').is_empty();
-        let has_verb = Verb::at(after) == Some(Verb::Means)
-            && (subject.is_some() || after.starts_with(" means"));
+        // Clauses that a conversion has run together keep their numbers: `… at Leeds 1.2 Fee means`.
+        let follows_number = lead_in.rsplit(' ').next().is_some_and(is_clause_number);
+        let is_subject = follows_number
+            || lead_in.ends_with(['.', ',', ';', ':'])
+            || text::trail(lead_in, list! { "the term" "where" "purpose" "purposes" }).is_some()
+            || (is_passive || !lead_in.is_empty()) && lead_in.trim_matches('*').is_empty();
+        let has_verb = is_passive
+            || Verb::at(after) == Some(Verb::Means)
+                && (subject.is_some() || after.starts_with(" means"));
         let is_sentence = text::lead(term, DETERMINERS).is_some()
             || text::lead(after, list! { "means that" "mean that" }).is_some();
-        (is_subject && has_verb && !is_sentence).then(|| (term, Verdict::if_used(Form::Entry)))
+        let verdict = Verdict { is_firm: follows_number, ..Verdict::if_used(Form::Entry) };
+        (is_subject && has_verb && !is_sentence).then_some((term, verdict))
     });
     let named = namings.filter_map(|at| {
         const NAMING: text::List =
@@ -37,6 +46,10 @@ pub(super) fn terms(
         after.starts_with([')', ',', '.', ';']).then(|| (term, Verdict::firm(Form::Inline)))
     });
     defined.chain(named).filter(|(term, _)| may_be_term(term))
+}
+
+fn is_clause_number(word: &str) -> bool {
+    word.split_once('.').is_some_and(|(a, b)| a.parse::<u8>().is_ok() && b.parse::<u8>().is_ok())
 }
 
 #[cfg(test)]
@@ -64,5 +77,19 @@ mod tests {
     fn a_comma_or_where_may_lead_in() {
         defines("Briefly, a Site means a yard. Each Site is fenced.", &["Site"]);
         defines("It pays the Fee, where Fee means ten pounds.", &["Fee"]);
+    }
+
+    #[test]
+    fn the_verb_may_be_passive() {
+        defines("It pays on Net Sales. Net Sales are defined as sales less tax.", &["Net Sales"]);
+        defines("For this purpose the Rate shall be defined as 5%. It pays the Rate.", &["Rate"]);
+        defines("It pays the Rate. The Rate is defined in the Lease.", &[]);
+        defines("It pays the Rate. It is a Rate defined as fair.", &[]);
+    }
+
+    #[test]
+    fn so_may_a_clause_number() {
+        defines("It is at Leeds 1.2 Fee means $1. 1.3 Site means the yard.", &["Fee", "Site"]);
+        defines("It is sent within 2 Days means permitting.", &[]);
     }
 }

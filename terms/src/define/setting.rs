@@ -2,6 +2,7 @@
 
 use briefcase_document::{ClauseKind, Document, Paragraph, Role, Span};
 
+use super::clues::Clues;
 use super::{amended, scope};
 use crate::text::{self, List, list};
 
@@ -63,7 +64,13 @@ impl Setting {
     }
 
     /// Opens the lists that `paragraph` leads in to.
-    pub fn leave(&mut self, paragraph: Paragraph<'_>, document: &Document, is_entry: bool) {
+    pub fn leave(
+        &mut self,
+        paragraph: Paragraph<'_>,
+        document: &Document,
+        clues: &Clues,
+        is_entry: bool,
+    ) {
         let body = paragraph.body();
         if is_entry {
             let opens_row = paragraph.cell().filter(|cell| {
@@ -96,6 +103,13 @@ impl Setting {
         {
             self.list = Some(until());
         }
+        if self.list.is_none()
+            && body.len() < 300
+            && clues.may_announce(paragraph.span())
+            && announces(body)
+        {
+            self.list = Some(until());
+        }
         if !body.ends_with([':', '-', '—']) || self.table.is_some() {
             return;
         }
@@ -112,5 +126,29 @@ impl Setting {
         if let Some(scope) = scope::stated(lead_in, paragraph, document) {
             self.scope = Some((until(), scope));
         }
+    }
+}
+
+/// Whether `text` says that definitions follow, with or without a colon.
+pub(super) fn announces(text: &str) -> bool {
+    let is_ahead =
+        text::has(text, list! { "following" "below" "in this clause" "in this condition" });
+    is_ahead
+        && (text::has(text, list! { "meanings" })
+            || text::has(text, list! { "definitions" }) && text::has(text, list! { "apply" }))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::defines;
+
+    #[test]
+    fn a_sentence_may_announce_a_list() {
+        let list = |lead_in: &str, terms: &[&str]| {
+            defines(&format!("1.1 {lead_in}\nSite: The yard.\n1.2 Access: By the gate."), terms);
+        };
+        list("The definitions in this clause apply in this deed.", &["Site"]);
+        list("These words have the meanings set out below.", &["Site"]);
+        list("Other words have the meanings given in the Lease.", &[]);
     }
 }

@@ -15,6 +15,8 @@ pub(super) struct Site<'a> {
     pub bracket: Option<(&'a str, &'a str)>,
     pub is_title: bool,
     pub is_broken: bool,
+    /// Whether a full stop stands inside the last quote.
+    pub ends_sentence: bool,
     /// Whether `and` joins them, so that they name different things.
     pub is_series: bool,
     /// Whether they stand in a list of definitions.
@@ -76,6 +78,7 @@ pub(super) fn site<'a>(body: &'a str, group: &[Quoted], setting: &Setting) -> Si
             .iter()
             .any(|phrase| clean(&body[phrase.inner.clone()]).is_some_and(text::is_title)),
         is_broken: group.iter().all(|phrase| phrase.is_broken),
+        ends_sentence: body[last.inner.clone()].ends_with('.'),
         is_series: group
             .windows(2)
             .any(|pair| body[pair[0].outer.end..pair[1].outer.start].trim() == "and"),

@@ -14,6 +14,7 @@ pub(super) const NOT_TERMS: List = list! {
     "telephone" "phone" "definition" "definitions" "interpretation" "headings" "meaning" "whereas"
     "between" "and" "or" "to" "from" "subject" "re" "total" "description" "defined terms"
     "construction" "position" "signed" "witness" "other" "general" "number" "no" "item" "where"
+    "confidential" "draft" "facsimile" "copy to" "with a copy to"
 };
 const LONGEST: usize = 90;
 const MOST_WORDS: usize = 8;
@@ -45,7 +46,7 @@ pub(super) fn may_be_term(words: &str) -> bool {
     !words.is_empty()
         && words.len() <= LONGEST
         && text::has_few_words(words, MOST_WORDS)
-        && !words.contains([';', ':', '?', '{', '_', '“', '"', '\t'])
+        && !words.contains([';', ':', '?', '{', '_', '“', '”', '"', '\t'])
         && !words.contains(". ")
         && words
             .split_once(',')
@@ -115,7 +116,10 @@ pub(super) fn opening<'a>(
     if is_bold && bold.len() < end && !text::is_title(&near[..end]) {
         end = bold.len();
     }
-    let term = near[..end].trim_end_matches([' ', '\u{a0}', ',', '.']);
+    let spelled = near[..end].trim_end_matches([' ', '\u{a0}', ',']);
+    // Initials keep their last full stop: `U.S.`
+    let is_initials = matches!(spelled.as_bytes(), [.., b'.', b'A'..=b'Z', b'.']);
+    let term = if is_initials { spelled } else { spelled.trim_end_matches([' ', ',', '.']) };
     let (rest, is_bold) = (&body[end..], is_bold && term.len() <= bold.len());
     if !(is_bold || text::is_title(term)) || !may_be_term(term) {
         return None;
@@ -179,7 +183,7 @@ pub(super) fn opening<'a>(
 }
 
 /// Whether `text` opens with a number or a sum of money: `1 May`, `£10`, `US$10`, `GBP 10`.
-fn is_figure(text: &str) -> bool {
+pub(super) fn is_figure(text: &str) -> bool {
     let text = text::lead(text, list! { "gbp" "usd" "eur" }).map_or(text, str::trim_start);
     text.starts_with(|c: char| c.is_ascii_digit())
         || text
@@ -188,7 +192,7 @@ fn is_figure(text: &str) -> bool {
 }
 
 /// Whether `text` opens as a clause does, `The Buyer shall`, and so follows a caption.
-fn is_obligation(text: &str) -> bool {
+pub(super) fn is_obligation(text: &str) -> bool {
     let subject = text::phrases::run_from(text, list! {});
     let rest = &text[text::offset_in(text, subject) + subject.len()..];
     let verb = text::lead(rest, list! { "shall" "may" "must" "will" });
@@ -283,6 +287,7 @@ mod tests {
     #[test]
     fn nor_do_capitals_before_a_verb_or_in_a_list_of_definitions() {
         defines("1.1 LAUNCH DATE shall mean the first day.", &["LAUNCH DATE"]);
+        defines("1.1 U.S. means the United States.", &["U.S."]);
         defines("1. Definitions\nQUARTER – Three months.", &["QUARTER"]);
     }
 

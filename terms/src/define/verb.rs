@@ -6,10 +6,17 @@ use crate::text::{self, List, lead, list, skip};
 const AUXILIARIES: List = list! {
     "," ":" "*" "-" "–" "—" ")" "shall" "will" "each" "both" "also" "hereby" "collectively" "generally"
     "together" "is deemed to" "be deemed to" "is understood to" "be understood to" "is taken to"
+    "initially" "individually" "respectively" "hereinafter" "herein"
 };
 const QUALIFIERS: List = list! {
     "," "(" "of" "in" "with" "for" "as" "when" "whenever" "wherever" "on" "at" "shall" "will" "or"
-    "and" "used" "means" "by" "to" "from" "under" "unless" "if" "where" "a" "an"
+    "and" "used" "means" "by" "to" "from" "under" "unless" "if" "where" "a" "an" "hereunder"
+    "during" "relative" "except" "individually"
+};
+/// What defines a phrase in passing: `for "Cause", which means fraud`.
+const APPOSITIONS: List = list! {
+    "which means" "which shall mean" "which will mean" "which term means" "which term shall mean"
+    "which is defined as" "defined as" "meaning"
 };
 /// How far a qualifier may run, in bytes.
 const QUALIFIER_LEN: usize = 200;
@@ -99,7 +106,7 @@ impl<'a> Verb<'a> {
 
     /// The verb after a qualifier such as `, in relation to a person,`.
     pub fn after_qualifier(text: &'a str) -> Option<Self> {
-        const VERBS: List = list! { "means" "mean" "has the" "have the" "refers to" "refer to" "is defined" "be defined" "includes" };
+        const VERBS: List = list! { "means" "mean" "has the" "have the" "has a" "have a" "refers to" "refer to" "is defined" "be defined" "includes" };
         lead(text, QUALIFIERS)?;
         // `"control" (including "controlled by") means`
         if let Some((_, rest)) =
@@ -116,7 +123,9 @@ impl<'a> Verb<'a> {
             qualifier,
             list! { "by" "any" "other" "which" "that" "this" "such" "not" "electronic" "it" },
         );
-        if is_noun.is_some() || qualifier.contains([';', '"', '“']) {
+        // `"Guarantee" by any Person (the "guarantor") means`
+        let mut outside = qualifier.split(')').map(|part| part.split('(').next().unwrap_or(part));
+        if is_noun.is_some() || outside.any(|part| part.contains([';', '"', '“'])) {
             return None;
         }
         Self::at(&text[qualifier.len()..])
@@ -167,13 +176,16 @@ pub(super) fn judge<'a>(site: &Site<'a>) -> Option<Verdict<'a>> {
     if is_subject && let Some(verb) = Verb::after_qualifier(site.after) {
         return Some(verb.verdict());
     }
-    if let Some(rest) = lead(site.after.trim_start_matches(','), list! { "which means" }) {
+    if let Some(rest) = lead(site.after.trim_start_matches(','), APPOSITIONS) {
         return lead(rest, list! { "that" "you" "we" "it" "they" })
             .is_none()
             .then(|| Verdict::firm(Form::Inline));
     }
     if names_state(site) {
         return Some(Verdict::if_used(Form::Inline));
+    }
+    if site.is_title && is_subject && is_stated_of(site) {
+        return Some(Verdict::firm(Form::Inline));
     }
     let is_copula = is_subject
         && Verb::at(site.after) == Some(Verb::Is)
@@ -189,6 +201,17 @@ pub(super) fn judge<'a>(site: &Site<'a>) -> Option<Verdict<'a>> {
             )
     };
     (is_copula && !is_notice()).then(|| Verdict::firm(Form::Entry))
+}
+
+/// Whether a sentence sets a quoted name's value: `The "Term" of this lease shall be five years`.
+fn is_stated_of(site: &Site<'_>) -> bool {
+    let rest = lead(site.after, list! { "of" "for" "in" "under" "hereunder" "payable" });
+    text::trail(site.before, list! { "the" })
+        .is_some_and(|earlier| !earlier.trim_end().ends_with([',', '(']))
+        && !site.is_borrowed()
+        && rest.is_some_and(|rest| {
+            text::has(text::first_sentence(text::head(rest, 80)), list! { "shall" "will" "is" })
+        })
 }
 
 /// Whether `text` goes on to say what its subject is: `is any person who`.
@@ -286,5 +309,20 @@ mod tests {
         defines("It ends. To \"ship\" a part means to hand it over.", &["ship"]);
         defines("The term \"firm\" shall be read broadly to include trusts.", &["firm"]);
         defines("References to \"Sections\" in this deed refer to its sections.", &[]);
+    }
+
+    #[test]
+    fn a_qualifier_may_name_something_itself() {
+        let text = "It pays. \"Guarantee\" by any Person (the \"Surety\") means a promise.";
+        defines(text, &["Guarantee", "Surety"]);
+        defines("The term \"Owned\" used as a verb has a corresponding meaning.", &["Owned"]);
+    }
+
+    #[test]
+    fn a_meaning_may_be_given_in_passing() {
+        defines("It may end for \"Cause,\" which shall mean fraud.", &["Cause"]);
+        defines("It may end for \"Cause\", defined as fraud.", &["Cause"]);
+        defines("The \"Term\" of this lease shall be five years.", &["Term"]);
+        defines("It reads the \"Notes\" of the meeting, which is in May.", &[]);
     }
 }

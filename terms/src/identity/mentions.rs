@@ -231,6 +231,9 @@ impl<'a> Mentions<'a> {
             && full.is_none()
             && self.identity.kind == Kind::Agreement
             && tie != Tie::Imports;
+        let is_statute = text::has(short.words, STATUTES);
+        // The sentence that names a statute may speak of this agreement too.
+        let full = full.filter(|_| !is_statute);
         if says_this
             || is_itself
             || full.is_some_and(|name| name.is_this)
@@ -238,7 +241,7 @@ impl<'a> Mentions<'a> {
         {
             return Some(Whose::Own);
         }
-        if text::has(short.words, STATUTES) {
+        if is_statute {
             return None;
         }
         let full = full

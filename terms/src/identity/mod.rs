@@ -4,6 +4,7 @@ mod dates;
 mod mentions;
 mod names;
 mod parties;
+mod proper_names;
 mod title;
 
 use briefcase_document::{Document, Span};
@@ -17,6 +18,7 @@ pub(crate) use dates::{Date, MONTHS};
 pub(crate) use mentions::{Mention, Mentions, Tie};
 pub(crate) use names::{NOUNS, STATUTES, file_key};
 pub(crate) use parties::COMPANIES;
+pub(crate) use proper_names::is_name;
 
 /// How much of a document is its opening, in bytes.
 const OPENING: usize = 4_000;
@@ -96,13 +98,6 @@ impl Identity {
     /// Whether both name their parties, and share none.
     pub fn is_stranger_to(&self, other: &Self) -> bool {
         !self.parties.is_empty() && !other.parties.is_empty() && self.shared_parties(other) == 0
-    }
-
-    pub fn heap_size(&self) -> usize {
-        size_of_val(&*self.short_names)
-            + size_of_val(&*self.dates)
-            + size_of_val(&*self.parties)
-            + size_of_val(&*self.loose)
     }
 }
 

@@ -152,7 +152,7 @@ fn the_nearest_version_is_used_then_the_newest_unless_one_is_chosen() {
     assert_eq!(sources(&mut atlas, "a/pricing"), ["b/v3"]);
     insert(&mut atlas, "b/v3", 9, &parse(&changed));
     assert_eq!(target(&mut atlas, "a/pricing", "Charges"), "b/v3: \"Charges\" means the fee.");
-    atlas.forget_preference(&"b/v3".into());
+    atlas.prefer(&"a/v2".into());
     assert_eq!(sources(&mut atlas, "a/pricing"), ["a/v2"]);
 }
 

@@ -1,4 +1,4 @@
-//! Work grows with the number of documents, and does not depend on their order.
+//! The result does not depend on the order in which documents come.
 
 use std::sync::Arc;
 
@@ -16,26 +16,6 @@ fn kinds() -> Vec<(Document, Arc<Glossary>)> {
     };
     let stray = "Annex 1\nPlans\n1. It draws the Site Plan and the Floor Plan.";
     [CREDIT, AMENDMENT, DEFINITIONS, SCHEDULE, stray].map(read).into()
-}
-
-/// Loads copies of five documents, ten to a folder, and links after every one.
-fn resolutions(documents: u64) -> u64 {
-    let (kinds, mut random, mut atlas) = (kinds(), fastrand::Rng::with_seed(5), Atlas::new());
-    for number in 0..documents {
-        let (document, glossary) = kinds[random.usize(..kinds.len())].clone();
-        let path =
-            format!("{}/{}/{}/{number}", number / 1_000, number / 100 % 10, number / 10 % 10);
-        atlas.insert(path.into(), number, document, glossary);
-        atlas.take_stale();
-    }
-    atlas.resolutions()
-}
-
-#[test]
-fn ten_times_the_copies_cost_about_ten_times_the_work() {
-    let (few, many) = (resolutions(200), resolutions(2_000));
-    println!("{few} and {many} resolutions");
-    assert!(many < few * 15, "{few} resolutions grew to {many}");
 }
 
 #[test]

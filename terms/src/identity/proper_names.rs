@@ -1,6 +1,6 @@
 //! Tells the names of people, firms, places, laws and offices from terms.
 
-use crate::identity::{COMPANIES, MONTHS, STATUTES};
+use super::{COMPANIES, MONTHS, STATUTES};
 use crate::text::{self, List, list};
 
 /// A phrase with one of these words is a name.
@@ -25,16 +25,24 @@ const ENDINGS: List = list! {
     "government" "state" "union" "exchange" "bank" "board" "company" "co" "group" "partners"
     "holdings" "party" "parties" "dollars" "sterling" "euro" "euros" "time" "guidelines" "guide"
     "handbook" "manual" "incorporation" "bylaws" "god" "standard" "standards" "scheme" "centre"
-    "center" "playbook" "framework"
+    "center" "playbook" "framework" "committee" "partner" "index" "page" "dept" "guidance" "library"
+    "platform"
+};
+
+/// Taxes, rates and papers that the law or a market has named.
+const PUBLIC_THINGS: List = list! {
+    "income tax" "corporation tax" "capital gains tax" "value added tax" "stamp duty"
+    "social security" "offered rate" "overnight financing rate" "power of attorney"
 };
 
 /// Whether the capitalised words `run`, with `after` behind them, are a name.
-pub(super) fn is_name(run: &str, after: &str) -> bool {
+pub(crate) fn is_name(run: &str, after: &str) -> bool {
     let has = |list: List| run.split([' ', '-']).any(|word| text::is_in(word, list));
     let next = after.trim_start_matches([' ', ',']);
     has(NAMING)
         || has(MONTHS)
         || run.ends_with("Authority") && run.split(' ').count() > 2
+        || text::trail(run, PUBLIC_THINGS).is_some()
         || has(STATUTES)
         || has(COMPANIES)
         || text::is_in(text::last_word(run).1, ENDINGS)

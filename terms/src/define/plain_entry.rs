@@ -1,0 +1,164 @@
+//! An entry that has lost its bold or underlining, as in plain text: `Affiliate. Any parent`,
+//! `Accounts the audited accounts`, `holding company means` and `Base Rent: $10,000`.
+
+use briefcase_document::{Paragraph, Role};
+
+use super::unquoted::{is_figure, is_obligation, may_be_term};
+use super::verb::Verb;
+use super::{Form, Verdict, inline};
+use crate::identity::COMPANIES;
+use crate::text::phrases::{DETERMINERS, run_from, run_to};
+use crate::text::{self, List, list};
+
+/// What opens a rule of interpretation, and no term.
+const OPENERS: List = list! {
+    "in" "if" "where" "unless" "for" "when" "words" "word" "references" "reference" "terms" "which"
+    "and" "or" "save" "except" "provided" "as" "to" "with" "by" "on" "under" "subject" "otherwise"
+    "singular" "plural" "gender" "headings" "including"
+};
+/// A label's value is no longer, in bytes.
+const LONGEST_VALUE: usize = 100;
+
+/// The term that opens a paragraph in a list of definitions.
+pub(super) fn in_list(paragraph: Paragraph<'_>) -> Option<(&str, Verdict<'_>)> {
+    let body = paragraph.body();
+    if !text::starts_word(body) || text::lead(body, DETERMINERS).is_some() {
+        return None;
+    }
+    let (term, verdict) =
+        if text::is_capitalised(body) { capitalised(body) } else { lower_case(body) }?;
+    let is_term = may_be_term(term) && text::lead(term, OPENERS).is_none();
+    is_term.then_some((term, verdict))
+}
+
+fn capitalised(body: &str) -> Option<(&str, Verdict<'_>)> {
+    const MEANINGS: List = list! {
+        "the" "a" "an" "any" "all" "each" "those" "in relation to" "in respect of" "with respect to"
+        "includes" "is" "are" ", in relation to" ", in respect of"
+    };
+    let term = run_from(body, list! { "of" "and" "or" "in" "to" "for" });
+    let rest = &body[text::offset_in(body, term) + term.len()..];
+    let Some(meaning) = rest.strip_prefix('.').map(str::trim_start) else {
+        let is_meaning = text::lead(rest, MEANINGS).is_some()
+            || is_figure(rest.trim_start()) && term.contains(' ')
+            || text::first_word(rest).0.eq_ignore_ascii_case(term);
+        return is_meaning.then(|| (term, Verdict::if_used(Form::Entry)));
+    };
+    if let Some(place) = text::lead(meaning, list! { "see" "as defined in" "defined in" }) {
+        let place = text::first_sentence(place).trim().trim_end_matches('.');
+        return Some((term, Verb::Points(place).verdict()));
+    }
+    // `Fee. "Fee" means` is read for its quotes.
+    let is_meaning = text::starts_word(meaning)
+        && !is_obligation(meaning)
+        && text::lead(
+            meaning,
+            list! { "in this" "as used" "for purposes" "for the purposes" "unless" "except" },
+        )
+        .is_none();
+    is_meaning.then(|| (term, Verdict::if_used(Form::Entry)))
+}
+
+fn lower_case(body: &str) -> Option<(&str, Verdict<'_>)> {
+    let (term, _) = text::find(text::head(body, 48), list! { "means" "has the meaning" })?;
+    let verb = Verb::at(&body[term.len()..])?;
+    let is_words = term.chars().all(|c| c.is_alphabetic() || matches!(c, ' ' | '-'));
+    (is_words && text::has_few_words(term, 3) && !text::has(term, list! { "by" "other" "this" }))
+        .then(|| (term.trim_end(), verb.verdict()))
+}
+
+/// The entries of a list that has run together with its lead-in: `… apply: Fee: a sum. Site: a yard.`
+pub(super) fn run_together(body: &str) -> impl Iterator<Item = (&str, Verdict<'_>)> {
+    memchr::memchr_iter(b':', body.as_bytes()).filter_map(|at| {
+        let (term, rest) = (run_to(&body[..at], list! { "of" }), &body[at + 1..]);
+        let is_entry = text::up_to(body, term).trim_end().ends_with(['.', ';', ':'])
+            && rest.trim_start().starts_with(char::is_lowercase)
+            && may_be_term(term);
+        let pointer = Verb::at(rest).filter(|verb| matches!(verb, Verb::Points(_)));
+        is_entry.then(|| (term, pointer.map_or(Verdict::firm(Form::Entry), Verb::verdict)))
+    })
+}
+
+/// The label of a numbered key term, such as a lease opens with.
+pub(super) fn key_term(paragraph: Paragraph<'_>) -> Option<(&str, Verdict<'_>)> {
+    if paragraph.number().is_empty() || paragraph.layout().role != Role::Text {
+        return None;
+    }
+    let (term, value) = text::head(paragraph.body(), 60)
+        .split_once(':')
+        .map(|(term, _)| (term.trim_end(), paragraph.body()[term.len() + 1..].trim_start()))?;
+    let is_value = (1..=LONGEST_VALUE).contains(&value.len())
+        && !value.starts_with(char::is_lowercase)
+        && !text::has(value, list! { "shall" "will" "must" "is" "are" "agrees" })
+        && !value.contains(" may ");
+    let is_term = is_value
+        && text::is_title(term)
+        && may_be_term(term)
+        && !term.contains(char::is_numeric)
+        && !inline::ends_with_citation(term)
+        && text::trail(term.trim_end_matches('.'), COMPANIES).is_none();
+    is_term.then(|| (term, Verdict::if_used(Form::Label)))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::{defines, scan};
+
+    #[track_caller]
+    fn check(entries: &str, terms: &[&str]) {
+        let used = "2. It pays the Fee for the Site, under the Headings and Conflicts rules.";
+        defines(&format!("1. Definitions\n{entries}\n{used}"), terms);
+    }
+
+    #[test]
+    fn a_caption_opens_an_entry() {
+        check("Fee. Ten pounds a day.\n1.2 Site. The yard at Leeds.", &["Fee", "Site"]);
+        check("1.1 Headings. They are for ease only.\n1.2 Conflicts. The Order shall win.", &[]);
+    }
+
+    #[test]
+    fn it_may_point_elsewhere() {
+        let (document, glossary) = scan("1. Definitions\nFee. See Section 4.2.");
+        let pointer = glossary.definitions()[0].pointer();
+        assert_eq!(pointer.map(|span| document.slice(span)), Some("Section 4.2"));
+    }
+
+    #[test]
+    fn the_meaning_may_follow_at_once() {
+        check(
+            "Fee the sum of ten pounds;\nSite in relation to a firm, its yard.",
+            &["Fee", "Site"],
+        );
+        check("Unless the Site is shut, it is open.\nThe Fee is final.", &[]);
+    }
+
+    #[test]
+    fn a_term_in_lower_case_needs_a_verb() {
+        check(
+            "holding company means a parent;\nwriting has the meaning given in clause 3.",
+            &["holding company", "writing"],
+        );
+        check("(a) a person means a firm too;\n(b) sent by electronic means or post.", &[]);
+    }
+
+    #[test]
+    fn a_numbered_label_with_a_value_is_a_term_if_used() {
+        let terms = "1.1 Base Rent: $10 a month\n1.2 Start Date: May 1\n1.3 Parking: None";
+        defines(
+            &format!("{terms}\n2. It pays the Base Rent from the Start Date."),
+            &["Base Rent", "Start Date"],
+        );
+        defines("1.1 Payment: The tenant shall pay.\n2. Each Payment is final.", &[]);
+        defines("(a) Acme Corp.: $10\n2. It is paid by Acme Corp. in May.", &[]);
+        defines("(a) Exhibit A: Plans\n2. It is in Exhibit A too.", &[]);
+    }
+
+    #[test]
+    fn a_list_may_run_together() {
+        let entries = "Fee: the sum that the buyer pays for each day on which the yard is open to \
+                       it. Site: means the yard at Leeds, with its gates and its fences. Note: it is \
+                       shut on Sundays, and on any other day when the buyer is told so.";
+        defines(&format!("The following definitions apply: {entries}"), &["Fee", "Site"]);
+        defines(&format!("It reads as follows: {entries}"), &[]);
+    }
+}

@@ -1,0 +1,116 @@
+//! A definition that a break has cut in two: `"Late` ¶ `Fee" means`, or `Fee` ¶ `means`, as a table
+//! that has lost its cells leaves it.
+
+use briefcase_document::{Document, Paragraph, Span};
+
+use super::unquoted::may_be_term;
+use super::verb::Verb;
+use super::{Form, Verdict, inline};
+use crate::text::{self, list};
+
+/// Neither half of a term is longer, in bytes.
+const HALF: usize = 60;
+
+/// The term that the paragraph before opens and this one closes, with its quotes.
+pub(super) fn term<'a>(
+    paragraph: Paragraph<'a>,
+    document: &'a Document,
+    first_quote: usize,
+) -> Option<(&'a str, Span, Verdict<'a>)> {
+    let (end, rest) = paragraph.body().split_at(first_quote);
+    let rest = rest.strip_prefix(['"', '”'])?;
+    if end.len() > HALF || !end.ends_with(text::is_word_char) || !paragraph.number().is_empty() {
+        return None;
+    }
+    let mut earlier =
+        (1..=2).map_while(|step| document.paragraph(paragraph.index().checked_sub(step)?));
+    let previous = earlier.find(|p| !is_page_number(p.text()))?.text();
+    let (before, start) = text::tail(previous, HALF).rsplit_once(['"', '“'])?;
+    if !text::is_capitalised(start) || before.ends_with(text::is_word_char) {
+        return None;
+    }
+    let span = Span::new(text::span_of(document, start).start, text::span_of(document, end).end);
+    let verdict = match Verb::at(rest) {
+        Some(verb @ (Verb::Means | Verb::Points(_))) => verb.verdict(),
+        _ => rest.starts_with(')').then(|| Verdict::firm(Form::Inline))?,
+    };
+    let group = Span::new(text::span_of(document, before).end, text::span_of(document, rest).start);
+    text::is_title(document.slice(span)).then(|| (document.slice(span), group, verdict))
+}
+
+/// A term as it is spelled, without a page's number that stands between its halves.
+pub(super) fn name(term: &str) -> String {
+    match term.split_once('\n').and_then(|(start, rest)| Some((start, rest.split_once('\n')?.1))) {
+        Some((start, end)) => text::tidy(&[start, end].join(" ")),
+        None => text::tidy(term),
+    }
+}
+
+fn is_page_number(text: &str) -> bool {
+    text.len() < 8 && !text.contains(char::is_alphabetic)
+}
+
+/// The term that has a paragraph to itself, if the next gives its meaning.
+pub(super) fn headword<'a>(
+    paragraph: Paragraph<'a>,
+    document: &'a Document,
+    in_list: bool,
+) -> Option<(&'a str, Verdict<'a>)> {
+    let body = paragraph.body();
+    if body.len() > HALF || body.ends_with(['.', ';']) || paragraph.cell().is_some() {
+        return None;
+    }
+    let next = document.paragraph(paragraph.index() + 1).filter(|p| p.number().is_empty())?.body();
+    let is_phrase = next.starts_with(|c: char| c.is_ascii_lowercase());
+    if !is_phrase && !(in_list && body.ends_with(':')) {
+        return None;
+    }
+    let term = body.trim_end_matches([':', '*', ' ']).trim_matches(text::QUOTES);
+    if !text::is_title(term) || !may_be_term(term) || inline::ends_with_citation(term) {
+        return None;
+    }
+    let has_verb = text::lead(next, list! { "means" "shall mean" "has the" "shall have the" });
+    let verdict = match has_verb.and_then(|_| Verb::at(next)) {
+        Some(verb @ (Verb::Means | Verb::Points(_))) => verb.verdict(),
+        // A list's quoted terms are found for their quotes.
+        _ if !in_list || !text::starts_word(body) => return None,
+        _ if body.ends_with(':') && !next.ends_with(':') && !next.starts_with(text::QUOTES) => {
+            Verdict::firm(Form::Entry)
+        }
+        _ => is_phrase.then(|| Verdict::if_used(Form::Entry))?,
+    };
+    Some((term, verdict))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::{defines, meanings, scan};
+
+    #[test]
+    fn the_halves_make_one_term() {
+        defines("“Late\nPayment Fee” means ten pounds.", &["Late Payment Fee"]);
+        defines("It pays ten pounds (the \"Late\nFee\") in May.", &["Late Fee"]);
+        defines("It pays ten pounds (the \"Late\n- 4 -\nFee\") in May.", &["Late Fee"]);
+        let (_, glossary) = scan("\"Late\nFee\" means $1.\nIt pays the Late Fee.");
+        assert_eq!(glossary.definitions()[0].uses(), 1);
+        assert_eq!(meanings("\"Late\nFee\" means $1."), ["\"Late\nFee\" means $1."]);
+    }
+
+    #[test]
+    fn a_closed_quote_or_a_sentence_is_no_first_half() {
+        defines("It is marked \"Draft\" Today\nFee\" means ten pounds.", &["Fee"]);
+        defines("It reads \"Pay it now\nFee\" means ten pounds.", &["Fee"]);
+    }
+
+    #[test]
+    fn a_term_may_stand_above_its_meaning() {
+        assert_eq!(meanings("Late Fee\nmeans $1."), ["Late Fee\nmeans $1."]);
+        assert_eq!(meanings("“Late Fee”\nshall mean $1."), ["“Late Fee”\nshall mean $1."]);
+        let entries = "Site:\nThe yard.\nFee\nthe sum of $1;\nNotes:\nBy post.";
+        defines(
+            &format!("Definitions\n{entries}\nIt pays the Fee for the Site."),
+            &["Site", "Fee"],
+        );
+        defines(&format!("{entries}\nIt pays the Fee for the Site."), &[]);
+    }
+}
