@@ -41,11 +41,11 @@ pub fn measure(
     let (context, long) = (egui::Context::default(), DocPath::from(long));
     let mut workbench = Workbench::new(&context, Settings::default(), Abilities::NATIVE);
     let frame =
-        |workbench: &mut Workbench, input, snapshot: Option<&Snapshot>, mut events: Vec<Event>| {
+        |workbench: &mut Workbench, input, snapshot: Option<&Snapshot>, events: Vec<Event>| {
+            workbench.hear(events);
             let mut intents = Vec::new();
-            let mut output = context.run_ui(input, |ui| {
-                intents.extend(workbench.show(ui, snapshot, events.drain(..)).intents)
-            });
+            let mut output =
+                context.run_ui(input, |ui| intents.extend(workbench.show(ui, snapshot).intents));
             std::hint::black_box(context.tessellate(output.shapes, output.pixels_per_point));
             output.textures_delta.clear();
             intents

@@ -17,7 +17,8 @@
 //! let mut workbench = Workbench::new(&context, Settings::default(), Abilities::NATIVE);
 //! workbench.opened(&Source::Folder("Acme".into()));
 //! let frame = context.run_ui(egui::RawInput::default(), |ui| {
-//!     let output = workbench.show(ui, Some(&deal.snapshot()), deal.take_events());
+//!     workbench.hear(deal.take_events());
+//!     let output = workbench.show(ui, Some(&deal.snapshot()));
 //!     output.intents.into_iter().for_each(|intent| deal.send(intent));
 //! });
 //! assert!(!frame.shapes.is_empty());

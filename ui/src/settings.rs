@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use briefcase_document::DocPath;
+use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 
 use crate::Source;
@@ -30,9 +31,9 @@ pub struct Settings {
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum SettingsError {
-    /// They are not what [`Settings::to_json`] writes.
-    #[error("they are damaged")]
-    Damaged(#[from] serde_json::Error),
+    /// They are not what [`Settings::to_json`] writes, for this reason.
+    #[error("they are damaged: {0}")]
+    Damaged(String),
     /// They are in a later version of the format.
     #[error("a newer version of Briefcase wrote them")]
     Newer,
@@ -44,14 +45,20 @@ struct Stored<T> {
     settings: T,
 }
 
+impl<T: DeserializeOwned> Stored<T> {
+    fn read(json: &str) -> Result<Self, SettingsError> {
+        serde_json::from_str(json).map_err(|error| SettingsError::Damaged(error.to_string()))
+    }
+}
+
 impl Settings {
     /// Reads what [`Settings::to_json`] wrote. Values out of range are brought within it.
     pub fn from_json(json: &str) -> Result<Self, SettingsError> {
         let json = json.trim_start_matches('\u{feff}');
-        if serde_json::from_str::<Stored<serde::de::IgnoredAny>>(json)?.version > VERSION {
+        if Stored::<IgnoredAny>::read(json)?.version > VERSION {
             return Err(SettingsError::Newer);
         }
-        let mut settings = serde_json::from_str::<Stored<Self>>(json)?.settings;
+        let mut settings = Stored::<Self>::read(json)?.settings;
         settings.preferences.clamp();
         Ok(settings)
     }
@@ -198,8 +205,39 @@ pub(crate) struct Bookmark {
 mod tests {
     use super::*;
 
+    /// Never edit that file. A later format must still read it.
     #[test]
-    fn version_1_reads_for_ever() {
+    fn every_field_of_version_1_reads_for_ever() {
+        let read = Settings::from_json(include_str!("../tests/window-1.json")).unwrap();
+        let preferences = Preferences {
+            theme: Theme::Dark,
+            zoom: 1.5,
+            scale: 1.25,
+            shows_markup: false,
+            left: Side { is_open: false, width: 250.0 },
+            right: Side { is_open: true, width: 400.0 },
+            inspector: Inspector::Checks,
+            window: [1200.0, 800.0],
+            is_maximised: true,
+        };
+        let tabs = vec![
+            Bookmark { path: "Old/Lease.pdf".into(), key: 3, inset: 40, as_text: true },
+            Bookmark { path: "Loan.txt".into(), ..Bookmark::default() },
+        ];
+        let visit = Visit {
+            source: Source::Folder("/deals/Acme".into()),
+            panes: vec![OpenTabs { tabs, active: 1 }],
+            collapsed: ["Old".into()].into(),
+            dismissed: [("Loan.txt".into(), 11_604_844_175_187_772_937)].into(),
+            preferred: vec!["Loan.txt".into()],
+            filed_to: r"Z:\Closing".into(),
+        };
+        let recent = vec![visit, Visit::new(Source::Sample)];
+        assert_eq!(read, Settings { preferences, recent, was_open: true });
+    }
+
+    #[test]
+    fn fields_that_are_missing_unknown_or_out_of_range_do_no_harm() {
         let json = r#"{"version": 1, "settings": {
             "preferences": {"theme": "dark", "zoom": 900, "unknown": true},
             "recent": [{"source": {"folder": "Z:\\Acme"}, "dismissed": [["a.docx", 18446744073709551615]],

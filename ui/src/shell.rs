@@ -7,12 +7,11 @@ use serde::{Deserialize, Serialize};
 
 /// What a shell can do. The views offer nothing that it cannot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Abilities {
     /// It can reach a folder by its name, as recent folders, shares and filing need.
-    pub places: bool,
+    pub(crate) places: bool,
     /// It can hand a document to another program.
-    pub open_outside: bool,
+    pub(crate) open_outside: bool,
 }
 
 impl Abilities {
@@ -35,7 +34,7 @@ pub enum Source {
 
 impl Source {
     /// What a lawyer calls it: the folder's own name.
-    pub fn name(&self) -> &str {
+    pub(crate) fn name(&self) -> &str {
         match self {
             Self::Folder(location) => {
                 location.rsplit(['/', '\\']).find(|name| !name.is_empty()).unwrap_or(location)
@@ -56,7 +55,7 @@ impl std::fmt::Debug for Password {
 }
 
 /// Something that only the shell can do.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Request {
     /// Let the user choose a folder, and open it.

@@ -118,7 +118,7 @@ impl Workbench {
         }
     }
 
-    /// Takes in a deal's events without drawing, as a hidden window must.
+    /// Takes in the open deal's events. Call it before each frame, and while the window is hidden.
     pub fn hear(&mut self, events: impl IntoIterator<Item = Event>) {
         for event in events {
             match (event, &mut self.room) {
@@ -135,14 +135,8 @@ impl Workbench {
         }
     }
 
-    /// Draws one frame. `snapshot` and `events` are those of the open deal, if there is one.
-    pub fn show(
-        &mut self,
-        ui: &mut Ui,
-        snapshot: Option<&Snapshot>,
-        events: impl IntoIterator<Item = Event>,
-    ) -> Output {
-        self.hear(events);
+    /// Draws one frame. `snapshot` is that of the open deal, if there is one.
+    pub fn show(&mut self, ui: &mut Ui, snapshot: Option<&Snapshot>) -> Output {
         // At a fractional scale, panels leave slivers of a pixel between them.
         ui.painter().rect_filled(ui.max_rect().expand(1.0), 0, look::Palette::of(ui).chrome);
         let nothing = Snapshot::default();
@@ -299,8 +293,6 @@ impl Workbench {
             Command::DarkTheme => preferences.theme = Theme::Dark,
             Command::SystemTheme => preferences.theme = Theme::System,
             Command::ToggleMarkup => preferences.shows_markup ^= true,
-            Command::ToggleLibrary => preferences.left.is_open ^= true,
-            Command::ToggleInspector => preferences.right.is_open ^= true,
             _ => self.pass_to_room(command.into(), ctx, snapshot),
         }
         self.settings.preferences.clamp();

@@ -284,7 +284,7 @@ impl eframe::App for Host {
             Deal::Open(library) => Some(library.snapshot()),
             _ => None,
         };
-        let output = self.workbench.show(ui, snapshot.as_deref(), []);
+        let output = self.workbench.show(ui, snapshot.as_deref());
         match &mut self.deal {
             Deal::Open(library) => {
                 output.intents.into_iter().for_each(|intent| library.send(intent))

@@ -37,6 +37,12 @@ pub(crate) struct Checks {
 }
 
 impl Checks {
+    pub fn rename(&mut self, from: &DocPath, to: &DocPath) {
+        let own = (from.clone(), u64::MIN)..=(from.clone(), u64::MAX);
+        let keys: Vec<_> = self.dismissed.extract_if(own, |_| true).map(|(_, key)| key).collect();
+        self.dismissed.extend(keys.into_iter().map(|key| (to.clone(), key)));
+    }
+
     pub fn show(&mut self, ui: &mut Ui, front: Option<&Annotations>, cx: &mut Cx<'_>) {
         let front = front.filter(|_| !self.is_whole_folder);
         let path = front.map(|annotations| annotations.path().clone());
@@ -75,9 +81,9 @@ impl Checks {
                     ui.request_repaint();
                 }
             }
-            let button = widgets::from_right(ui, |ui| {
-                Button::icon(Icon::Download, "Export the findings").show(ui)
-            });
+            let button = Button::icon(Icon::Download, "Export the findings")
+                .enabled(path.is_some() || self.is_whole_folder);
+            let button = widgets::from_right(ui, |ui| button.show(ui));
             let findings = || Export::Findings {
                 path,
                 rules: Rule::ALL.to_vec(),
@@ -106,7 +112,12 @@ impl Checks {
         }
         widgets::padded(ui, |ui| self.summary(ui, reviews, cx));
         if self.rows.is_empty() {
-            let body = "Terms, references, numbering and blanks have been checked.";
+            let has_gaps = reviews.iter().any(|(_, review)| !review.notes.is_empty())
+                || (self.is_whole_folder && cx.snapshot.unsearched().total() > 0);
+            let body = match has_gaps {
+                true => "Not every check could be made.",
+                false => "Terms, references, numbering and blanks have been checked.",
+            };
             return widgets::empty_state(ui, Icon::CircleCheck, "Nothing to report", body, |_| {});
         }
         let (rows, by_document) = (&self.rows, self.is_whole_folder);

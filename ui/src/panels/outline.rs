@@ -66,8 +66,8 @@ pub(crate) struct Outline {
 }
 
 impl Outline {
-    /// `top` is the offset at the top of the reader's view.
-    pub fn show(&mut self, ui: &mut Ui, document: &Document, top: u32, cx: &mut Cx<'_>) {
+    /// `place` is the offset that the reader is at.
+    pub fn show(&mut self, ui: &mut Ui, document: &Document, place: u32, cx: &mut Cx<'_>) {
         if std::mem::replace(&mut self.text, identity(document)) != self.text {
             (self.headings, self.current) = (headings(document), None);
             self.list.reset();
@@ -76,7 +76,8 @@ impl Outline {
             let body = "This document has no headings or numbered clauses.";
             return widgets::empty_state(ui, Icon::TableOfContents, "No outline", body, |_| {});
         }
-        let current = self.headings.partition_point(|heading| heading.start <= top).checked_sub(1);
+        let current =
+            self.headings.partition_point(|heading| heading.start <= place).checked_sub(1);
         if std::mem::replace(&mut self.current, current) != current && !self.list.has_focus() {
             self.list.go_to(current.unwrap_or(0));
         }

@@ -1,6 +1,6 @@
 //! Search across the folder, as the reader types.
 
-use briefcase_deal::{Intent, Reply};
+use briefcase_deal::{Failure, Intent, Reply};
 use briefcase_search::{Hit, Query, QueryError};
 use egui::{Id, Key, Modifiers, Role, Ui};
 
@@ -37,6 +37,7 @@ pub(crate) struct Search {
     is_answered: bool,
     /// Hits and documents.
     totals: Option<(u64, u64)>,
+    failure: Option<Failure>,
     list: List,
     shows_examples: bool,
     wants_focus: Option<Caret>,
@@ -84,7 +85,7 @@ impl Search {
 
     fn ask(&mut self, limit: usize, out: &mut Outbox) {
         let query = self.text.clone();
-        self.limit = limit;
+        (self.limit, self.failure) = (limit, None);
         self.call = Some(out.call(|id| Intent::Search { id, query, limit: Some(limit) }));
     }
 
@@ -105,6 +106,7 @@ impl Search {
                     (self.hits, self.is_answered) = (hits, true);
                 }
                 Reply::Totals { rows, documents } => self.totals = Some((rows, documents)),
+                Reply::Failed(failure) => (self.hits, self.failure) = (Vec::new(), Some(failure)),
                 _ => {}
             }
         }
@@ -201,6 +203,10 @@ impl Search {
 
     fn summary(&self, ui: &mut Ui, query: &Query, cx: &mut Cx<'_>) {
         ui.spacing_mut().item_spacing.y = 2.0;
+        if let Some(failure) = &self.failure {
+            text::caption(ui, "The search failed");
+            return text::failure(ui, failure);
+        }
         let tally = match self.totals {
             _ if !self.is_answered => "Searching…".to_owned(),
             _ if self.hits.is_empty() => "No hits".to_owned(),

@@ -1,6 +1,7 @@
 //! The terms that the open document defines or takes from others.
 
 use briefcase_deal::{Answer, Export, Question};
+use briefcase_document::Span;
 use briefcase_terms::{Annotations, DefinitionId};
 use egui::{Id, Key, Modifiers, Role, Ui};
 
@@ -155,10 +156,30 @@ fn draw_term(ui: &mut Ui, row: &Row, id: &DefinitionId, count: Option<u32>, cx: 
         above = text::trailing(ui, above, &label, color);
     }
     text::line(ui, above, definition.term(), fonts::strong(12.5), colors.ink);
-    let (term, whole) = (definition.span(), definition.meaning());
-    let opens_with_term = term.start.saturating_sub(whole.start) < 16;
-    let from = if opens_with_term { term.end } else { whole.start };
-    let meaning = source.document().slice(briefcase_document::Span::new(from, whole.end));
-    let meaning = meaning.trim_start_matches(|c: char| c.is_whitespace() || "\"”'’:".contains(c));
-    text::line(ui, below, meaning, fonts::small(), colors.faint_ink);
+    let gist = gist(source.document().text(), definition.span(), definition.meaning());
+    text::line(ui, below, gist, fonts::small(), colors.faint_ink);
+}
+
+/// A definition's words, less its term if they open with it.
+fn gist(text: &str, term: Span, whole: Span) -> &str {
+    const LONGEST_LEAD_IN: u32 = 16;
+    let words = |start: u32| text.get(start as usize..whole.end as usize).unwrap_or_default();
+    if term.start.saturating_sub(whole.start) >= LONGEST_LEAD_IN {
+        return words(whole.start);
+    }
+    let after = words(term.end.max(whole.start));
+    after.trim_start_matches(['"', '”', '\'', '’', ':', ',']).trim_start()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_gist_drops_its_own_term_and_no_other_quotation_mark() {
+        let text = "\"Repay\": \"pay\" back, and \"Repaid\" follows";
+        let whole = Span::from(0..text.len());
+        assert_eq!(gist(text, Span::new(1, 6), whole), "\"pay\" back, and \"Repaid\" follows");
+        assert_eq!(gist(text, Span::new(26, 32), whole), text);
+    }
 }

@@ -1,6 +1,6 @@
 //! Every use of one term across the deal.
 
-use briefcase_deal::{Intent, Reply, Use};
+use briefcase_deal::{Failure, Intent, Reply, Use};
 use briefcase_terms::DefinitionId;
 use egui::{Key, Ui};
 
@@ -21,6 +21,7 @@ pub(super) struct Uses {
     limit: usize,
     rows: Vec<Use>,
     totals: Option<(u64, u64)>,
+    failure: Option<Failure>,
     list: List,
 }
 
@@ -31,7 +32,8 @@ impl Uses {
         let (text, limit, mut list) = (identity(source.document()), FIRST_SCREENS, List::default());
         list.focus();
         let call = ask(&definition, limit, cx);
-        Some(Self { definition, term, text, call, limit, rows: Vec::new(), totals: None, list })
+        let (rows, totals, failure) = Default::default();
+        Some(Self { definition, term, text, call, limit, rows, totals, failure, list })
     }
 
     /// Finds the term again if its document has changed. Returns whether it is still defined.
@@ -48,7 +50,8 @@ impl Uses {
         }
         for reply in self.call.replies() {
             match reply {
-                Reply::Uses(rows) => self.rows = rows,
+                Reply::Uses(rows) => (self.rows, self.failure) = (rows, None),
+                Reply::Failed(failure) => (self.rows, self.failure) = (Vec::new(), Some(failure)),
                 Reply::Totals { rows, documents } => self.totals = Some((rows, documents)),
                 _ => {}
             }
@@ -68,7 +71,10 @@ impl Uses {
             let (uses, documents) = (uses as usize, documents as usize);
             format!("{} in {}", text::count(uses, "use"), text::count(documents, "document"))
         });
-        widgets::padded(ui, |ui| text::detail(ui, tally));
+        widgets::padded(ui, |ui| match &self.failure {
+            Some(failure) => text::failure(ui, failure),
+            None => drop(text::detail(ui, tally)),
+        });
 
         let rows = &self.rows;
         let shape = |index: usize| {

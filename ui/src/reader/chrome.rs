@@ -2,7 +2,7 @@
 
 use briefcase_deal::{Answer, Intent, Link, Phase, Question, Status};
 use briefcase_document::{DocPath, Span};
-use egui::{Popup, Ui};
+use egui::{Popup, Rect, Role, Sense, Ui, WidgetInfo};
 
 use super::{Reader, pinpoint};
 use crate::action::{Action, Cx, Opening, Where};
@@ -77,31 +77,31 @@ impl Reader {
                 }
                 self.compare_button(ui, button(Icon::GitCompareArrows, "Compare"), cx);
                 let room = ui.available_rect_before_wrap().shrink2(egui::vec2(6.0, 0.0));
-                text::line(
-                    ui,
-                    room,
-                    &self.whereabouts(is_roomy),
-                    fonts::small(),
-                    Palette::of(ui).faint_ink,
-                );
+                self.whereabouts(ui, room);
             });
         });
         widgets::rule(ui);
     }
 
-    /// The clause and page at the top of the view, after the file if there is room.
-    fn whereabouts(&self, is_roomy: bool) -> String {
-        let top = Span::new(self.top(), self.top());
-        let mut place = self.document().map(|document| pinpoint(document, top)).unwrap_or_default();
+    /// The clause and page that the reader is at, after the file if there is room.
+    fn whereabouts(&self, ui: &Ui, room: Rect) {
+        let at = Span::new(self.place(), self.place());
+        let mut place = self.document().map(|document| pinpoint(document, at)).unwrap_or_default();
         if self.has_pages() && place.contains("page ") {
             place += &format!(" of {}", self.pages.keys());
         }
-        if !is_roomy && !place.is_empty() {
-            return place;
-        }
         let folder = self.path.folder().rsplit('/').next().unwrap_or_default();
-        let steps = [folder, self.path.name(), &place];
-        steps.into_iter().filter(|step| !step.is_empty()).collect::<Vec<_>>().join("  ›  ")
+        let steps: Vec<_> =
+            [folder, self.path.name(), &place].into_iter().filter(|it| !it.is_empty()).collect();
+        let (font, ink) = (fonts::small(), Palette::of(ui).faint_ink);
+        let fits = |words: &String| {
+            ui.painter().layout_no_wrap(words.clone(), font.clone(), ink).size().x <= room.width()
+        };
+        let mut trails = (0..steps.len()).map(|first| steps[first..].join("  ›  "));
+        let words = trails.clone().find(fits).or(trails.next_back()).unwrap_or_default();
+        text::line(ui, room, &words, font, ink);
+        let response = ui.interact(room, self.id.with("whereabouts"), Sense::hover());
+        response.widget_info(|| WidgetInfo::labeled(Role::Label, true, &words));
     }
 
     /// Offers the document's other versions first, if it has any.

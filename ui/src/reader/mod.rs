@@ -158,8 +158,14 @@ impl Reader {
     }
 
     /// The offset of the first text in view.
-    pub fn top(&self) -> u32 {
+    fn top(&self) -> u32 {
         self.in_view.start
+    }
+
+    /// Where the reader is: at the words last gone to while they are in view, or else at the top.
+    pub fn place(&self) -> u32 {
+        let marked = self.marked.map(|marked| marked.start);
+        marked.filter(|&start| self.in_view.contains(start)).unwrap_or(self.top())
     }
 
     pub fn document(&self) -> Option<&Document> {

@@ -4,6 +4,7 @@ use briefcase_deal::{Link, Phase, Snapshot, Status};
 use egui::{Frame, Panel, Popup, Rect, Role, Sense, Stroke, StrokeKind, Ui, WidgetInfo, vec2};
 
 use super::Room;
+use super::layout::Flank;
 use crate::action::Cx;
 use crate::command::Command;
 use crate::look::icons::{self, Icon};
@@ -14,7 +15,7 @@ const TOP: f32 = 44.0;
 const BOTTOM: f32 = 28.0;
 const FINDER: f32 = 360.0;
 /// The room that the top bar's other controls need on either side of the finder.
-const FLANK: f32 = 310.0;
+const BESIDE_FINDER: f32 = 310.0;
 const MENU: [&[Command]; 5] = [
     &[Command::OpenFolder, Command::Connect, Command::OpenSample, Command::CloseFolder],
     &[Command::Compare, Command::ReviewTable, Command::File],
@@ -52,7 +53,8 @@ impl Room {
                     group.iter().for_each(|&command| command.menu_item(ui, cx.out, can(command)));
                 }
             });
-            let (left, right) = (cx.preferences.left.is_open, cx.preferences.right.is_open);
+            let [left, right] =
+                [Flank::Left, Flank::Right].map(|it| self.shows(it, cx.preferences));
             let mut offer = |ui: &mut Ui, command: Command, button: Button<'_>| {
                 if button.enabled(can(command)).show(ui).clicked() {
                     cx.out.act(command);
@@ -61,7 +63,7 @@ impl Room {
             for command in [Command::Back, Command::Forward] {
                 offer(ui, command, command.button(ui));
             }
-            let width = FINDER.min(all.width() - 2.0 * FLANK);
+            let width = FINDER.min(all.width() - 2.0 * BESIDE_FINDER);
             let has_finder = width >= FINDER / 2.0;
             let name = all
                 .with_min_x(ui.cursor().left() + 8.0)

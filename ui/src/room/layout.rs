@@ -13,7 +13,7 @@ use crate::command::Command;
 use crate::look::icons::Icon;
 use crate::look::{Palette, fonts};
 use crate::reader::Marks;
-use crate::settings::{Inspector, PANEL_WIDTHS, Side};
+use crate::settings::{Inspector, PANEL_WIDTHS, Preferences, Side};
 use crate::widgets::{self, text};
 
 /// The panels give way before the tabs get narrower than this.
@@ -22,22 +22,57 @@ const COMFORTABLE_PANE: f32 = 520.0;
 const FIRST_STEPS: [Command; 4] =
     [Command::GoToDocument, Command::SearchFolder, Command::ReviewTable, Command::Palette];
 
+/// One of the two side panels.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Flank {
+    Left,
+    Right,
+}
+
 impl Room {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
         ui.spacing_mut().item_spacing = Vec2::ZERO;
         follow_gestures(ui, cx);
+        let spare = ui.available_width() - cx.preferences.left.width - NARROWEST_MIDDLE;
+        self.fits_one_panel = spare < *PANEL_WIDTHS.start();
         self.top_bar(ui, cx);
         self.status_bar(ui, cx);
-        cx.preferences.left.width =
-            side(ui, Panel::left("library"), cx.preferences.left, |ui| self.library(ui, cx));
+        if self.shows(Flank::Left, cx.preferences) {
+            let (panel, width) = (Panel::left("library"), cx.preferences.left.width);
+            cx.preferences.left.width = side(ui, panel, width, |ui| self.library(ui, cx));
+        }
         self.make_room_for_split(ui.available_width(), &mut cx.preferences.right);
-        if self.panes.panes.len() == 2 || !matches!(self.panes.front(), Some(View::Review(_))) {
-            let panel = Panel::right("inspector");
-            cx.preferences.right.width =
-                side(ui, panel, cx.preferences.right, |ui| self.inspector(ui, cx));
+        if self.shows(Flank::Right, cx.preferences) && self.has_inspector() {
+            let (panel, width) = (Panel::right("inspector"), cx.preferences.right.width);
+            cx.preferences.right.width = side(ui, panel, width, |ui| self.inspector(ui, cx));
         }
         let frame = Frame::new().fill(Palette::of(ui).paper);
         CentralPanel::default().frame(frame).show(ui, |ui| self.middle(ui, cx));
+    }
+
+    /// Whether a panel is open, and has not given way to the other.
+    pub(super) fn shows(&self, flank: Flank, preferences: &Preferences) -> bool {
+        let (left, right) = (preferences.left.is_open, preferences.right.is_open);
+        let are_rivals = self.fits_one_panel && left && right && self.has_inspector();
+        match flank {
+            _ if are_rivals => flank == self.favoured,
+            Flank::Left => left,
+            Flank::Right => right,
+        }
+    }
+
+    /// Opens or closes a panel. Where only one fits, the other gives way to it.
+    pub(super) fn set_open(&mut self, flank: Flank, is_open: bool, preferences: &mut Preferences) {
+        match flank {
+            Flank::Left => preferences.left.is_open = is_open,
+            Flank::Right => preferences.right.is_open = is_open,
+        }
+        self.favoured = flank;
+    }
+
+    /// A review table on its own takes the right panel's room.
+    fn has_inspector(&self) -> bool {
+        self.panes.panes.len() == 2 || !matches!(self.panes.front(), Some(View::Review(_)))
     }
 
     /// Closes the right panel for as long as a split view needs its room.
@@ -97,8 +132,8 @@ impl Room {
         let nothing =
             |ui: &mut Ui, icon, title, body| widgets::empty_state(ui, icon, title, body, |_| {});
         match cx.preferences.inspector {
-            Inspector::Outline => match reader.and_then(|it| Some((it.document()?, it.top()))) {
-                Some((document, top)) => self.outline.show(ui, document, top, cx),
+            Inspector::Outline => match reader.and_then(|it| Some((it.document()?, it.place()))) {
+                Some((document, place)) => self.outline.show(ui, document, place, cx),
                 None => nothing(
                     ui,
                     Icon::TableOfContents,
@@ -201,15 +236,14 @@ fn follow_gestures(ui: &Ui, cx: &mut Cx<'_>) {
     }
 }
 
-/// Shows a side panel if it is open and fits. Returns the width that the reader wants for it.
-fn side(ui: &mut Ui, panel: Panel, side: Side, add: impl FnOnce(&mut Ui)) -> f32 {
+/// Shows a side panel if it fits. Returns the width that the reader wants for it.
+fn side(ui: &mut Ui, panel: Panel, wanted: f32, add: impl FnOnce(&mut Ui)) -> f32 {
     let widest = (ui.available_width() - NARROWEST_MIDDLE).min(*PANEL_WIDTHS.end());
-    if !side.is_open || widest < *PANEL_WIDTHS.start() {
-        return side.width;
+    if widest < *PANEL_WIDTHS.start() {
+        return wanted;
     }
     let frame = Frame::new().fill(Palette::of(ui).chrome);
-    let panel =
-        panel.frame(frame).default_size(side.width).size_range(*PANEL_WIDTHS.start()..=widest);
+    let panel = panel.frame(frame).default_size(wanted).size_range(*PANEL_WIDTHS.start()..=widest);
     let shown = panel.show(ui, |ui| {
         // A child takes no room, so nothing in the panel can widen it.
         let rect = ui.available_rect_before_wrap();
@@ -217,7 +251,7 @@ fn side(ui: &mut Ui, panel: Panel, side: Side, add: impl FnOnce(&mut Ui)) -> f32
         ui.advance_cursor_after_rect(rect);
     });
     let width = shown.response.rect.width().round();
-    if width < widest - 1.0 || widest == *PANEL_WIDTHS.end() { width } else { side.width }
+    if width < widest - 1.0 || widest == *PANEL_WIDTHS.end() { width } else { wanted }
 }
 
 fn first_steps(ui: &mut Ui, cx: &mut Cx<'_>) {

@@ -9,6 +9,7 @@ use briefcase_deal::{Change, Intent, Phase, Snapshot};
 use briefcase_document::DocPath;
 use egui::Context;
 
+use self::layout::Flank;
 use self::panes::{Panes, View};
 use crate::action::{Action, Cx};
 use crate::command::{Command, Needs};
@@ -32,6 +33,10 @@ pub(crate) struct Room {
     panes: Panes,
     /// While the view is split: whether the right panel was closed to make room.
     closed_for_split: Option<bool>,
+    /// Whether the window, as last drawn, is too narrow for both side panels.
+    fits_one_panel: bool,
+    /// The panel last asked for.
+    favoured: Flank,
     tree: Tree,
     search: Search,
     outline: Outline,
@@ -54,6 +59,8 @@ impl Room {
             has_opened: false,
             panes: Panes::restore(&visit.panes),
             closed_for_split: None,
+            fits_one_panel: false,
+            favoured: Flank::Left,
             tree,
             search: Search::default(),
             outline: Outline::default(),
@@ -89,10 +96,15 @@ impl Room {
         self.deliveries.listen(out);
     }
 
-    /// Keeps the tabs on a file that is renamed.
+    /// Keeps the tabs, the dismissed findings and the choice of version with a file that is renamed.
     pub fn follow(&mut self, path: &DocPath, change: &Change) {
         if let Change::Renamed { from } = change {
             self.panes.rename(from, path);
+            self.checks.rename(from, path);
+            if let Some(index) = self.preferred.iter().position(|chosen| chosen == from) {
+                self.preferred[index] = path.clone();
+                self.preferences_sent = self.preferences_sent.min(index);
+            }
         }
     }
 
@@ -133,10 +145,11 @@ impl Room {
             Action::TurnTo(page) => self.panes.leave_for_elsewhere()?.turn_to(page),
             Action::Trace(definition) => {
                 self.terms.trace(definition, cx);
-                (cx.preferences.inspector, cx.preferences.right.is_open) = (Inspector::Terms, true);
+                cx.preferences.inspector = Inspector::Terms;
+                self.set_open(Flank::Right, true, cx.preferences);
             }
             Action::Search(query) => {
-                cx.preferences.left.is_open = true;
+                self.set_open(Flank::Left, true, cx.preferences);
                 self.search.start(query, cx.out);
             }
             Action::Tabulate(query) => self.panes.review().add(query),
@@ -177,7 +190,7 @@ impl Room {
             }
             Command::ShowUnsearched => return picker(Picker::unsearched(cx.snapshot)),
             Command::SearchFolder => {
-                cx.preferences.left.is_open = true;
+                self.set_open(Flank::Left, true, cx.preferences);
                 match self.panes.reader().and_then(|reader| reader.selected_phrase()) {
                     Some(words) => self.search.start(phrase(words, false), cx.out),
                     None => self.search.focus(),
@@ -188,13 +201,15 @@ impl Room {
             Command::ReviewTable => self.panes.review().start(cx.queries),
             Command::File => cx.out.act(Action::File(self.chosen().into_iter().cloned().collect())),
             Command::ShowDocuments => {
-                cx.preferences.left.is_open = true;
+                self.set_open(Flank::Left, true, cx.preferences);
                 self.search.clear(cx.out);
                 self.tree.focus();
             }
             Command::ShowOutline => self.inspect(Inspector::Outline, cx),
             Command::ShowTerms => self.inspect(Inspector::Terms, cx),
             Command::ShowChecks => self.inspect(Inspector::Checks, cx),
+            Command::ToggleLibrary => self.toggle(Flank::Left, cx),
+            Command::ToggleInspector => self.toggle(Flank::Right, cx),
             Command::FocusReader => self.panes.cycle_focus(ctx),
             Command::CollapseFolders => self.tree.toggle_all(),
             Command::Split => self.panes.toggle_split(),
@@ -208,8 +223,13 @@ impl Room {
         None
     }
 
+    fn toggle(&mut self, flank: Flank, cx: &mut Cx<'_>) {
+        self.set_open(flank, !self.shows(flank, cx.preferences), cx.preferences);
+    }
+
     fn inspect(&mut self, inspector: Inspector, cx: &mut Cx<'_>) {
-        (cx.preferences.inspector, cx.preferences.right.is_open) = (inspector, true);
+        cx.preferences.inspector = inspector;
+        self.set_open(Flank::Right, true, cx.preferences);
         match (self.panes.front_mut(), inspector) {
             (Some(View::Redline(redline)), _) => redline.changes.list.focus(),
             (_, Inspector::Outline) => self.outline.list.focus(),

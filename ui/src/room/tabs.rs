@@ -50,9 +50,9 @@ pub(super) fn strip(ui: &mut Ui, pane: &Pane, is_lit: bool, cx: &Cx<'_>) -> Opti
         let words = painter.layout_no_wrap(text::excerpt(&title(tab), 100), font(), colors.ink);
         (words.size().x + TRIMMINGS).clamp(NARROWEST, WIDEST)
     };
-    let squeeze = (room / pane.tabs[first..][..shown].iter().map(wanted).sum::<f32>()).min(1.0);
+    let widest = widest(pane.tabs[first..][..shown].iter().map(wanted).collect(), room);
     for (index, tab) in pane.tabs.iter().enumerate().skip(first).take(shown) {
-        let width = wanted(tab) * squeeze;
+        let width = wanted(tab).min(widest);
         let rect = Rect::from_min_size(egui::pos2(left, strip.top()), vec2(width.floor(), HEIGHT));
         let response = ui.interact(rect, tab.id.with("tab"), Sense::CLICK);
         let is_closed = draw(ui, &response, tab, index == pane.active, is_lit, cx);
@@ -74,6 +74,19 @@ pub(super) fn strip(ui: &mut Ui, pane: &Pane, is_lit: bool, cx: &Cx<'_>) -> Opti
         });
     }
     gesture
+}
+
+/// How wide a tab may be for all to fit in `room`. Those with short names give up nothing.
+fn widest(mut wanted: Vec<f32>, mut room: f32) -> f32 {
+    wanted.sort_by(f32::total_cmp);
+    for (index, &width) in wanted.iter().enumerate() {
+        let share = room / (wanted.len() - index) as f32;
+        if width > share {
+            return share;
+        }
+        room -= width;
+    }
+    WIDEST
 }
 
 fn font() -> egui::FontId {
@@ -140,4 +153,15 @@ fn follow(response: &Response, index: usize, is_closed: bool, tabs: usize) -> Op
         }
     });
     gesture
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn long_tabs_give_up_their_room_first() {
+        assert_eq!(widest(vec![290.0, 140.0, 200.0], 450.0), 155.0);
+        assert_eq!(widest(vec![290.0, 140.0, 200.0], 630.0), WIDEST);
+    }
 }

@@ -108,7 +108,7 @@ impl Grid {
         let draw = |ui: &mut Ui, row: &Row| {
             let (colors, all) = (Palette::of(ui), &table.rows()[rows[row.index]]);
             ui.painter().hline(view.x_range(), row.rect.bottom() - 0.5, (1.0, colors.rule));
-            first_cell(ui, row, all, cells.left());
+            first_cell(ui, row, all, cells.left(), cx);
             let clip = ui.clip_rect();
             ui.shrink_clip_rect(cells);
             for index in (0..queries).filter(|&index| cell_rect(index, row.rect).intersects(cells))
@@ -198,7 +198,18 @@ fn path_of(row: &[Cell]) -> DocPath {
     row[0].to_string().into()
 }
 
-fn first_cell(ui: &Ui, row: &Row, cells: &[Cell], right: f32) {
+/// What was not searched of a row's document, if anything.
+fn gap(row: &[Cell], cx: &Cx<'_>) -> Option<String> {
+    let Cell::Warning(answer) = &row[1] else { return None };
+    let entry = cx.entry(&path_of(row));
+    Some(match entry.and_then(|entry| Some((entry.is_partial(), entry.gap()?))) {
+        Some((true, gap)) => format!("Searched in part: {gap}"),
+        Some((false, gap)) => format!("Not searched: {gap}"),
+        None => format!("Searched? {answer}"),
+    })
+}
+
+fn first_cell(ui: &Ui, row: &Row, cells: &[Cell], right: f32, cx: &Cx<'_>) {
     let (colors, path) = (Palette::of(ui), path_of(cells));
     let hits = cells.iter().filter(|cell| !passages(cell).is_empty()).count();
     row.name(Role::Row, || format!("{}, hits in {}", path.name(), text::count(hits, "column")));
@@ -207,11 +218,11 @@ fn first_cell(ui: &Ui, row: &Row, cells: &[Cell], right: f32) {
         egui::pos2(right - 10.0, row.rect.top() + 43.0),
     );
     let (above, below) = room.split_top_bottom_at_fraction(0.52);
-    let (detail, color) = match &cells[1] {
-        Cell::Warning(gap) => (format!("Searched? {gap}"), colors.warning),
-        _ => (path.folder().to_owned(), colors.faint_ink),
+    let (detail, color) = match gap(cells, cx) {
+        Some(gap) => (gap, colors.warning),
+        None => (path.folder().to_owned(), colors.faint_ink),
     };
-    document_heading(ui, above, &path, hits > 0 || !matches!(cells[1], Cell::Warning(_)));
+    document_heading(ui, above, &path, cx.entry(&path).is_some_and(|it| it.document().is_some()));
     text::line(ui, below.with_min_x(below.left() + 19.0), &detail, fonts::small(), color);
 }
 
@@ -261,8 +272,8 @@ fn whole_cell(ui: &mut Ui, row: &[Cell], heading: &str, cell: &Cell, cx: &mut Cx
     ScrollArea::vertical().id_salt((&path, heading)).auto_shrink(false).show(ui, |ui| {
         widgets::padded(ui, |ui| {
             let measure = ui.available_width().min(MEASURE * 17.0);
-            if let Cell::Warning(gap) = &row[1] {
-                text::note(ui, format!("Searched? {}", text::sentence(gap)), colors.warning);
+            if let Some(gap) = gap(row, cx) {
+                text::note(ui, text::sentence(&gap), colors.warning);
             }
             if passages(cell).is_empty() {
                 text::detail(ui, cell.to_string());

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use briefcase_deal::Failure;
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{Color32, FontId, Galley, Label, Rect, Response, RichText, TextFormat, Ui, pos2};
 
@@ -47,27 +48,24 @@ pub(crate) fn file_name(ui: &Ui, rect: Rect, name: &str, font: FontId, color: Co
     let set = |text: &str| {
         ui.fonts_mut(|fonts| fonts.layout_no_wrap(excerpt(text, LONGEST_LINE), font.clone(), color))
     };
-    let (whole, cut) = (set(name), ending(name));
-    let (rest, x) = match cut.filter(|_| whole.size().x > rect.width()) {
-        None => (whole, rect.left()),
-        Some(cut) => {
-            let ending = set(&name[cut..]);
-            if ending.size().x > rect.width() * 0.7 {
-                line(ui, rect, name, font.clone(), color);
-                return;
-            }
-            let room = rect.with_max_x(rect.right() - ending.size().x);
-            (ending, line(ui, room, &name[..cut], font.clone(), color))
-        }
-    };
+    let (mut rest, mut x) = (set(name), rect.left());
+    if rest.size().x > rect.width() {
+        let mut endings = endings(name).map(|cut| (cut, set(&name[cut..])));
+        let Some((cut, ending)) = endings.find(|(_, it)| it.size().x <= rect.width() * 0.6) else {
+            line(ui, rect, name, font.clone(), color);
+            return;
+        };
+        let room = rect.with_max_x(rect.right() - ending.size().x);
+        (rest, x) = (ending, line(ui, room, &name[..cut], font.clone(), color));
+    }
     ui.painter_at(rect).galley(pos2(x, rect.center().y - rest.size().y / 2.0), rest, color);
 }
 
-/// Where the last short words of a name start.
-fn ending(name: &str) -> Option<usize> {
+/// Where each of the last short words of a name starts.
+fn endings(name: &str) -> impl Iterator<Item = usize> {
     const MOST_CHARACTERS: usize = 14;
-    let last = name.char_indices().rev().take(MOST_CHARACTERS);
-    last.filter(|(_, it)| " -_./\\".contains(*it)).last().map(|(at, _)| at + 1)
+    let from = name.char_indices().rev().take(MOST_CHARACTERS).last().map_or(0, |(at, _)| at);
+    name[from..].match_indices([' ', '-', '_', '.', '/', '\\']).map(move |(at, _)| from + at + 1)
 }
 
 /// Paints a detail at the right of `rect`, in at most half of it. Returns the room that is left.
@@ -111,6 +109,12 @@ pub(crate) fn detail(ui: &mut Ui, text: impl Into<String>) -> Response {
 /// Wrapped small print in a colour.
 pub(crate) fn note(ui: &mut Ui, text: impl Into<String>, color: Color32) -> Response {
     ui.add(Label::new(RichText::new(text).font(fonts::small()).color(color)).wrap())
+}
+
+/// Why a request failed, and what to do.
+pub(crate) fn failure(ui: &mut Ui, failure: &Failure) {
+    let color = Palette::of(ui).warning;
+    note(ui, sentence(&failure.to_string()), color);
 }
 
 /// A wrapped warning that leads to more.
@@ -202,6 +206,13 @@ pub(crate) fn sentence(text: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_name_that_is_cut_keeps_the_longest_ending_that_fits() {
+        let name = "Société Agreement v12";
+        let all: Vec<_> = endings(name).map(|cut| &name[cut..]).collect();
+        assert_eq!(all, ["Agreement v12", "v12"]);
+    }
 
     #[test]
     fn numbers_read_as_people_write_them() {

@@ -146,3 +146,19 @@ fn every_view_fits_the_smallest_window() {
     window.press(CTRL, Key::Tab);
     window.find(Role::Button, "Menu");
 }
+
+#[test]
+fn where_one_panel_fits_it_is_the_one_last_asked_for() {
+    let mut window = Window::reading(LOAN);
+    let shown = |it: &Window| (it.has(Role::TreeItem, ""), it.has(Role::ListItem, "Business Day"));
+    window.0.set_size([760.0, 600.0].into());
+    window.press(CTRL, Key::Num2);
+    assert_eq!(shown(&window), (false, true));
+    window.press(CTRL, Key::B);
+    assert_eq!(shown(&window), (true, false));
+    window.click(Role::Button, "the right panel");
+    assert_eq!(shown(&window), (false, true));
+    window.0.set_size([1400.0, 600.0].into());
+    window.settle();
+    assert_eq!(shown(&window), (true, true));
+}

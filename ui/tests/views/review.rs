@@ -120,3 +120,12 @@ fn filing_shows_a_preview_and_then_its_progress() {
     window.reply(filed(FiledAs::Different));
     window.find(Role::Label, "0 documents copied, 1 left out.");
 }
+
+#[test]
+fn a_row_that_was_not_searched_says_why() {
+    let mut window = Window::start(Default::default()).open([("Empty.docx", Vec::new())]);
+    window.press(CTRL, Key::T);
+    window.click(Role::Row, "Empty.docx");
+    let reason = window.shell().deal.snapshot().entries[0].gap().unwrap();
+    window.find(Role::Label, &format!("Not searched: {reason}"));
+}

@@ -66,3 +66,23 @@ fn a_faulty_query_says_what_is_wrong() {
     let error = briefcase_search::Query::parse("lien w/5 AND").unwrap_err();
     searching("lien w/5 AND").find(Role::Label, &error.message[1..]);
 }
+
+#[test]
+fn a_search_that_fails_says_so_and_shows_no_older_hits() {
+    let mut window = searching("lie");
+    window.shell().fails_queries = true;
+    window.type_text("n");
+    window.find(Role::Label, "Its worker crashed; try again.");
+    assert!(!window.has(Role::ListItem, "lien") && !window.has(Role::Label, "No hits"));
+    window.shell().fails_queries = false;
+    window.key(Key::Backspace);
+    window.find(Role::Label, "2 hits in 2 documents");
+}
+
+#[test]
+fn the_toolbar_names_the_clause_of_the_hit() {
+    let mut window = searching("number 150.");
+    window.key(Key::Enter);
+    assert!(!window.top().contains("150"));
+    window.find(Role::Label, "B.docx  ›  clause 150.1");
+}

@@ -1,6 +1,6 @@
 //! A window over a deal in memory.
 
-use briefcase_deal::{Errand, Event, Inline, Intent, Reply, RequestId};
+use briefcase_deal::{Errand, Event, Failure, Inline, Intent, Reply, RequestId};
 use briefcase_ui::{Abilities, Request, Settings, Source, Workbench};
 use egui::{Key, Modifiers, OutputCommand, Role, Ui};
 use egui_kittest::kittest::{By, NodeT, Queryable};
@@ -23,6 +23,7 @@ pub struct Shell {
     pub deal: Inline,
     /// How many files the deal reads between two frames.
     pub pace: usize,
+    pub fails_queries: bool,
     pub requests: Vec<Request>,
     pub errands: Vec<(RequestId, Errand)>,
     pub clipboard: String,
@@ -37,11 +38,16 @@ impl Shell {
         };
         self.deal.step(self.pace);
         let events = self.deal.take_events().into_iter().chain(self.replies.drain(..));
-        let output = workbench.show(ui, Some(&self.deal.snapshot()), events);
+        workbench.hear(events);
+        let output = workbench.show(ui, Some(&self.deal.snapshot()));
         for intent in output.intents {
             ui.request_repaint();
             match intent {
                 Intent::Run(id, errand) => self.errands.push((id, errand)),
+                Intent::Search { id, .. } | Intent::Uses { id, .. } if self.fails_queries => {
+                    let failure = Failure::new("its worker crashed", "try again");
+                    self.replies.push(Event::Reply(id, Reply::Failed(failure)));
+                }
                 intent => self.deal.send(intent),
             }
         }
@@ -61,8 +67,17 @@ impl Window {
     pub fn start(settings: Settings) -> Self {
         let (requests, errands, clipboard, replies) = Default::default();
         let (deal, pace) = (Inline::new("Acme"), usize::MAX);
-        let shell =
-            Shell { workbench: None, settings, deal, pace, requests, errands, clipboard, replies };
+        let shell = Shell {
+            workbench: None,
+            settings,
+            deal,
+            pace,
+            fails_queries: false,
+            requests,
+            errands,
+            clipboard,
+            replies,
+        };
         let builder =
             Harness::builder().with_size([1400.0, 900.0]).with_step_dt(0.05).with_max_steps(40);
         let mut window = Self(builder.build_ui_state(|ui, shell| shell.show(ui), shell));

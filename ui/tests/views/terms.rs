@@ -1,5 +1,7 @@
 //! Defined terms, clause references and the drafting checks.
 
+use briefcase_deal::File;
+use briefcase_ui::Settings;
 use egui::{Key, Modifiers, Role};
 
 use crate::support::{CTRL, LOAN, Window};
@@ -84,4 +86,37 @@ fn a_dismissed_finding_stays_dismissed_after_a_restart() {
     );
     window.click(Role::Button, "Show 1 dismissed");
     window.find(Role::ListItem, "Escrow Agent");
+}
+
+/// A finding's key is stored, so the way that it is worked out must not change.
+#[test]
+fn a_finding_dismissed_in_version_1_stays_dismissed_and_follows_a_rename() {
+    let settings = Settings::from_json(include_str!("../window-1.json")).unwrap();
+    let text = "Loan Agreement\n\n1. The Borrower shall repay [●] on demand.\n";
+    let mut window = Window::start(settings).open([("Loan.txt", text.into())]);
+    window.find(Role::Button, "Show 1 dismissed");
+
+    let stamp = window.shell().deal.snapshot().entries[0].stamp();
+    window.shell().deal.deal().renamed(&"Loan.txt".into(), File::new("Signed.txt", stamp));
+    window.settle();
+    window.find(Role::Button, "Show 1 dismissed");
+    assert!(!window.workbench().settings().to_json().contains("Loan.txt"));
+}
+
+#[test]
+fn a_document_that_was_checked_in_part_is_not_passed_in_full() {
+    let mail = "From: a@example.com\r\nSubject: Price\r\n\r\nAgreed.\r\n";
+    let mut window = Window::start(Settings::default()).open([("Price.eml", mail.into())]);
+    window.click(Role::TreeItem, "Price.eml");
+    window.press(CTRL, Key::Num3);
+    window.find(Role::Label, "Not every check could be made");
+}
+
+#[test]
+fn uses_that_cannot_be_listed_say_why() {
+    let mut window = Window::reading(LOAN);
+    window.shell().fails_queries = true;
+    window.key(Key::F8);
+    window.press(Modifiers::SHIFT, Key::F12);
+    window.find(Role::Label, "Its worker crashed");
 }

@@ -121,7 +121,8 @@ impl Page {
         let (snapshot, events) = news.unzip();
         let events = events.unwrap_or_default();
         self.probe.note_events(&events);
-        let output = self.workbench.show(ui, snapshot.as_deref(), events);
+        self.workbench.hear(events);
+        let output = self.workbench.show(ui, snapshot.as_deref());
         if let Some(folder) = &self.folder {
             output.intents.into_iter().for_each(|intent| folder.borrow_mut().send(intent));
         }
