@@ -64,7 +64,7 @@ impl Arguments {
         Self::try_parse().unwrap_or_else(|error| {
             // A misspelt command is taken for a folder, and what follows it gets the blame.
             let misspelling = CommandOnly::try_parse().err().filter(|other| {
-                error.kind() == ErrorKind::UnknownArgument
+                matches!(error.kind(), ErrorKind::UnknownArgument | ErrorKind::InvalidSubcommand)
                     && other.get(ContextKind::SuggestedSubcommand).is_some()
             });
             misspelling.unwrap_or(error).exit()

@@ -117,7 +117,7 @@ pub(crate) fn findings(
             }
         }
         for note in review.notes.iter().filter(|note| rules.contains(&note.rule)) {
-            table.footnote(format!("{path}: {}", note.message));
+            table.footnote(format!("{path}: {} [{}]", note.message, note.rule.name()));
         }
     }
     table

@@ -82,7 +82,7 @@ pub fn print_terms(terms: &[Term], output: &mut Output) -> Result {
                 .as_ref()
                 .map(|clause| format!("{}, ", safe(clause)))
                 .unwrap_or_default();
-            let facts = format!("({clause}{})", counted(term.uses as usize, "use"));
+            let facts = format!("{clause}{}", counted(term.uses as usize, "use"));
             output.say(format_args!(
                 "  {}  {}",
                 style(safe(&term.term)).bold(),
@@ -136,7 +136,8 @@ fn print_review(path: &DocPath, review: &Review, output: &mut Output) -> Result 
     }
     for note in &review.notes {
         output.event(&Line::Note { path, rule: note.rule.name(), message: &note.message })?;
-        output.say(style(format!("  Note: {}", safe(&note.message))).dim())?;
+        output
+            .say(style(format!("  Note: {} [{}]", safe(&note.message), note.rule.name())).dim())?;
     }
     Ok(())
 }

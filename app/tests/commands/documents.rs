@@ -147,3 +147,12 @@ fn released_saved_queries_open_however_an_editor_has_saved_them() {
     desk.run(&["search", "deal", "lien", "--save", "Liens"]).refuses("UTF-8");
     assert!(desk.read("config/queries.toml").starts_with("version = 1 #"));
 }
+
+#[test]
+fn a_note_names_the_rule_that_was_not_checked() {
+    let desk = Desk::with_deal();
+    let notes = desk.run(&["check", "deal", "--json"]).events("note");
+    let [message, rule] = ["message", "rule"].map(|field| notes[0][field].as_str().unwrap());
+    assert!(desk.run(&["check", "deal"]).stdout.contains(&format!("{message} [{rule}]")));
+    assert!(desk.run(&["check", "deal", "--format", "html"]).stdout.contains(&format!("[{rule}]")));
+}

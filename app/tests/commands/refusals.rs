@@ -64,7 +64,10 @@ fn with_no_display_it_points_to_the_commands() {
 fn a_slip_in_the_arguments_is_named() {
     let desk = Desk::new();
     let complaint = |arguments: &[&str]| desk.run(arguments).exits(2).stderr;
-    assert!(complaint(&["serach", "deal", "lien"]).contains("'search'"));
+    for folder in ["deal", "a"] {
+        let complaint = complaint(&["serach", folder, "lien"]);
+        assert!(complaint.contains("'serach'") && complaint.contains("'search'"), "{complaint}");
+    }
     assert!(complaint(&["search", ".", "lien", "--limit", "0"]).contains("above 0"));
     assert!(complaint(&["search", ".", "lien", "--save", " "]).contains("blank"));
     desk.run(&["search", ".", "--topics"]).refuses("--output");

@@ -99,3 +99,19 @@ fn a_copy_within_a_share_signs_in_once_and_never_copies_itself() {
         assert_eq!(desk.run(&copy).exits(0).event("copied")["files"], 1);
     }
 }
+
+#[test]
+#[ignore = "needs Samba"]
+fn a_renamed_file_is_not_read_again() {
+    let desk = Desk::new();
+    desk.write("deal/Loan.txt", "loan");
+    let lab = share(&desk);
+    desk.run(&["scan", &lab.url()]).exits(0);
+    lab.link.take_counts();
+    std::fs::rename(desk.path("deal/Loan.txt"), desk.path("deal/Signed.txt")).unwrap();
+    for _ in 0..2 {
+        let document = desk.run(&["scan", &lab.url(), "--json"]).exits(0).event("document");
+        assert!(document["path"] == "Signed.txt" && document["cached"] == true, "{document}");
+    }
+    assert_eq!(lab.link.take_counts().requests(Operation::Read), 0);
+}
