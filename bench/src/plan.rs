@@ -15,6 +15,8 @@ pub enum Effort {
     Twice = 2,
     /// For the figures that are quoted.
     Thrice = 3,
+    /// For the headline.
+    Most = 7,
 }
 
 pub struct Plan {
@@ -48,7 +50,7 @@ impl Plan {
         effort: Effort,
         mut measure: impl FnMut() -> Result<T>,
     ) -> Result<Vec<T>> {
-        let (fewest, most) = ((effort as usize).min(self.pick(3, 2)), self.pick(7, 3));
+        let (fewest, most) = ((effort as usize).min(self.pick(7, 2)), self.pick(7, 3));
         let (started, mut runs) = (Instant::now(), Vec::new());
         while runs.len() < fewest || (runs.len() < most && started.elapsed() < self.patience()) {
             runs.push(measure()?);

@@ -2,7 +2,7 @@
 
 use std::ffi::OsStr;
 use std::path::Path;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use briefcase_lab::Shape;
@@ -32,24 +32,35 @@ pub fn both_ways(bench: &Bench) -> Result<Vec<Row>> {
         .beside("rclone", opening::rclone(bench, &source).map(|(figure, _)| figure))
         .faster_by(7.0);
 
-    let to_empty_share = |copy: &dyn Fn(&Share, &Path) -> Result<Duration>| {
-        let target = bench.scratch()?;
-        copy(&Share::relayed(&target, shape)?, &target)
-    };
     let up = plan.repeat(Effort::Thrice, || {
-        to_empty_share(&|share, target| {
-            copy(bench, deal.root.as_ref(), share.url().as_ref(), target)
-        })
+        let target = bench.scratch()?;
+        let share = Share::relayed(&target, shape)?;
+        copy(bench, deal.root.as_ref(), share.url().as_ref(), &target)
     })?;
-    let upload = || {
-        to_empty_share(&|share, _| {
-            Rclone::new(share)?.copy(&deal.root, Rclone::remote(), Destination::Empty)
-        })
+    let up = Row::time("… and to it", up).floor(floor);
+    let up = match upload_by_rclone(bench, shape) {
+        Ok((taken, 0)) => up.beside("rclone", Ok(Figure::of_times([taken]))),
+        Ok((taken, failed)) => up
+            .beside("rclone", Ok(Figure::of_times([taken])))
+            .note(format!("rclone failed to write {failed} of the files, and did not try again")),
+        Err(error) => up.beside("rclone", Err(error)),
     };
-    // Now and then rclone refuses one of a busy server's replies to a write.
-    let rclone = plan.repeat(Effort::Once, || upload().or_else(|_| upload()).or_else(|_| upload()));
-    let up = Row::time("… and to it", up).floor(floor).beside("rclone", rclone.map(Figure::from));
     Ok(vec![down, up.faster_by(6.0)])
+}
+
+/// rclone's time, and how many files did not arrive. It refuses a few of a busy server's replies
+/// to its writes; a run that loses under a tenth of the files still counts, in its favour.
+fn upload_by_rclone(bench: &Bench, shape: Shape) -> Result<(Duration, usize)> {
+    let (deal, target) = (&bench.deal, bench.scratch()?);
+    let share = Share::relayed(&target, shape)?;
+    let (rclone, started) = (Rclone::new(&share)?, Instant::now());
+    let outcome = rclone.copy(&deal.root, Rclone::remote(), Destination::Empty);
+    let taken = started.elapsed();
+    let failed = deal.files.iter().filter(|file| !target.join(&file.path).is_file()).count();
+    if failed * 10 >= deal.files.len() {
+        outcome?;
+    }
+    Ok((taken, failed))
 }
 
 /// Times `briefcase copy`, then checks every byte that arrived in `target`.

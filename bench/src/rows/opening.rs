@@ -24,19 +24,13 @@ fn delays(bench: &Bench) -> &'static [u64] {
     bench.plan.pick(&[0, 30, HEADLINE, 300], &[HEADLINE])
 }
 
-/// A deal, and how it opens from the local disk.
-struct Subject<'a> {
-    bench: &'a Bench,
-    deal: &'a Deal,
-    local: Figure,
-    ready: usize,
-}
-
 /// The rows for one link.
 struct Opened {
     ready: Row,
     tree: Row,
     first: Row,
+    /// From the local disk, in turn with the runs across the link: a machine's speed drifts.
+    local: Figure,
     /// The CPU time of the server and the link, per core, in seconds.
     overhead: f64,
     frames: Option<u64>,
@@ -48,30 +42,31 @@ impl Opened {
     }
 }
 
-impl<'a> Subject<'a> {
-    fn new(bench: &'a Bench, deal: &'a Deal) -> Result<Self> {
-        let scans = bench.plan.repeat(Effort::Thrice, || bench.program.scan(&deal.root))?;
-        let local = Figure::of_times(scans.iter().map(|scan| scan.done));
-        Ok(Self { bench, deal, local, ready: scans[0].ready })
-    }
+/// The deal to open.
+struct Subject<'a> {
+    bench: &'a Bench,
+    deal: &'a Deal,
+}
 
+impl Subject<'_> {
     fn open(&self, share: &Share, link: &str, effort: Effort) -> Result<Opened> {
-        let Self { bench, deal, .. } = *self;
+        let Self { bench, deal } = *self;
         let mut counts = None;
         let runs = bench.plan.repeat(effort, || {
+            let local = bench.program.scan(&deal.root)?;
             let (cpu, _) = (share.cpu(), share.take_counts());
             let scan = bench.program.scan(share.url())?;
             counts = share.take_counts();
-            let (ready, expected) = (scan.ready, self.ready);
+            let (ready, expected) = (scan.ready, local.ready);
             ensure!(ready == expected, "{ready} documents were ready at {link}, not {expected}");
-            Ok((scan, share.cpu().saturating_sub(cpu) / cores()))
+            Ok((scan, share.cpu().saturating_sub(cpu) / cores(), local.done))
         })?;
         let times = |of: fn(&Scan) -> Duration| Figure::of_times(runs.iter().map(|it| of(&it.0)));
         let overhead = Figure::of_times(runs.iter().map(|run| run.1)).median;
+        let local = Figure::of_times(runs.iter().map(|run| run.2));
         let trips = |count: u32| share.shape.round_trip * (CONNECT_TRIPS + count);
         let transfer = share.shape.transfer_time(deal.needed()).as_secs_f64();
-        let light =
-            trips(deal.levels() + 1).as_secs_f64() + transfer.max(self.local.median + overhead);
+        let light = trips(deal.levels() + 1).as_secs_f64() + transfer.max(local.median + overhead);
         let alone = |file: &File| trips(file.level() + 1) + share.shape.transfer_time(file.needed);
         let soonest = deal.files.iter().map(alone).min().unwrap_or_default();
 
@@ -93,6 +88,7 @@ impl<'a> Subject<'a> {
             ready,
             tree: Row::time("… the tree", times(|it| it.tree)).floor(trips(deal.levels())),
             first: Row::time("… the first document", times(|it| it.first)).floor(soonest),
+            local,
             overhead,
             frames,
         })
@@ -165,15 +161,15 @@ pub fn empty(bench: &Bench) -> Result<Vec<Row>> {
 
 pub fn uncapped(bench: &Bench) -> Result<Vec<Row>> {
     Share::server(&bench.deal.root).map(drop)?;
-    let subject = Subject::new(bench, &bench.deal)?;
-    let local = subject.local.median;
-    let name = format!("{} on the local disk: all ready", bench.deal.label());
-    let mut rows = vec![Row::time(name, subject.local)];
+    let (subject, mut rows) = (Subject { bench, deal: &bench.deal }, Vec::new());
     for &delay in delays(bench) {
         let share = Share::relayed(&bench.deal.root, Shape::ms(delay))?;
-        let mut opened = subject.open(&share, &share.label(), Effort::Thrice)?;
+        let effort = if delay == HEADLINE { Effort::Most } else { Effort::Thrice };
+        let mut opened = subject.open(&share, &share.label(), effort)?;
         if delay == HEADLINE {
-            let overhead = Unit::Seconds.show(opened.overhead);
+            let name = format!("{} on the local disk: all ready", bench.deal.label());
+            rows.insert(0, Row::time(name, opened.local));
+            let (local, overhead) = (opened.local.median, Unit::Seconds.show(opened.overhead));
             opened.ready = (opened.ready.charted())
                 .at_most(1.1 * local + 1.0 + opened.overhead, "1.1 × local + 1 s + server")
                 .at_most(1.25 * local + 1.5, "1.25 × local + 1.5 s")
@@ -187,7 +183,7 @@ pub fn uncapped(bench: &Bench) -> Result<Vec<Row>> {
 
 pub fn capped(bench: &Bench) -> Result<Vec<Row>> {
     Share::server(&bench.deal.root).map(drop)?;
-    let (subject, mut rows) = (Subject::new(bench, &bench.deal)?, Vec::new());
+    let (subject, mut rows) = (Subject { bench, deal: &bench.deal }, Vec::new());
     for &delay in delays(bench) {
         let share = Share::relayed(&bench.deal.root, Shape::ms(delay).mbit(50.0))?;
         let effort = if delay == HEADLINE { Effort::Thrice } else { Effort::Twice };
@@ -203,7 +199,7 @@ pub fn capped(bench: &Bench) -> Result<Vec<Row>> {
 pub fn thin(bench: &Bench) -> Result<Vec<Row>> {
     let scratch = bench.scratch()?;
     let deal = bench.deal.part(&scratch, bench.plan.pick(900_000, 200_000))?;
-    let subject = Subject::new(bench, &deal)?;
+    let subject = Subject { bench, deal: &deal };
     let at = |delay| -> Result<_> {
         let share = Share::relayed(&deal.root, Shape::ms(delay).mbit(1.0))?;
         Ok(subject.open(&share, &share.label(), Effort::Thrice)?.rows())
@@ -231,7 +227,7 @@ pub fn tcp(bench: &Bench) -> Result<Vec<Row>> {
     for (deal, loss) in [(&bench.deal, 0), (&small, 1)] {
         let wire = Wire::new(shape.round_trip, loss)?;
         let server = Share::server(&deal.root)?.namespace(wire.server_namespace(), SERVER);
-        let (share, subject) = (Share::direct(server.start()?, shape), Subject::new(bench, deal)?);
+        let (share, subject) = (Share::direct(server.start()?, shape), Subject { bench, deal });
         let link = format!("{}, real TCP, {loss}% loss", share.label());
         rows.extend(wire.as_client(|| subject.open(&share, &link, Effort::Thrice))?.rows());
     }

@@ -1,5 +1,7 @@
 //! Time and memory as the deal grows tenfold.
 
+use std::time::Duration;
+
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 
@@ -18,9 +20,17 @@ pub fn measure(bench: &Bench) -> Result<Vec<Row>> {
     let lengths = deal.files.par_iter().filter_map(|file| Some(deal.parse(file)?.text().len()));
     let text = lengths.sum::<usize>() as f64;
 
-    let (time, memory, ready) = open(bench, deal, Effort::Thrice)?;
-    let (large_time, large_memory, large_ready) = open(bench, &large, Effort::Twice)?;
-    ensure!(large_ready == ready * COPIES, "only {large_ready} documents were ready");
+    // The sizes take turns, because a machine's speed drifts.
+    let mut runs = vec![open(bench, deal)?];
+    let large_runs = bench.plan.repeat(Effort::Thrice, || {
+        runs.push(open(bench, deal)?);
+        let run = open(bench, &large)?;
+        ensure!(run.ready == runs[0].ready * COPIES, "only {} documents were ready", run.ready);
+        runs.push(open(bench, deal)?);
+        Ok(run)
+    })?;
+    let (time, memory) = rows(deal, &runs);
+    let (large_time, large_memory) = rows(&large, &large_runs);
     let large_text = text * COPIES as f64;
     let limit = 11.0 * time.ours.median;
     let mut rows = vec![time, large_time.at_most(limit, "11 × the row above")];
@@ -36,23 +46,29 @@ pub fn measure(bench: &Bench) -> Result<Vec<Row>> {
     Ok(rows)
 }
 
-/// The rows for time and for memory, and how many documents were ready.
-fn open(bench: &Bench, deal: &Deal, effort: Effort) -> Result<(Row, Result<Row>, usize)> {
-    let runs = bench.plan.repeat(effort, || {
-        let mut session = bench.program.serve(&deal.root)?;
-        let (time, ready) = session.loaded()?;
-        // Whatever searching builds or touches counts too.
-        let (id, _) = session.ask("the absent phrase", 20)?;
-        session.answered(id, 0)?;
-        Ok((time, cpu::peak_memory(session.id()), ready))
-    })?;
-    let time = Figure::of_times(runs.iter().map(|run| run.0));
-    let peaks = runs.iter().map(|run| run.1).collect::<Option<Vec<_>>>();
+struct Run {
+    time: Duration,
+    peak_memory: Option<u64>,
+    ready: usize,
+}
+
+fn open(bench: &Bench, deal: &Deal) -> Result<Run> {
+    let mut session = bench.program.serve(&deal.root)?;
+    let (time, ready) = session.loaded()?;
+    // Whatever searching builds or touches counts too.
+    let (id, _) = session.ask("the absent phrase", 20)?;
+    session.answered(id, 0)?;
+    Ok(Run { time, peak_memory: cpu::peak_memory(session.id()), ready })
+}
+
+/// The rows for time and for memory.
+fn rows(deal: &Deal, runs: &[Run]) -> (Row, Result<Row>) {
+    let time = Figure::of_times(runs.iter().map(|run| run.time));
+    let peaks = runs.iter().map(|run| run.peak_memory).collect::<Option<Vec<_>>>();
     let peaks = peaks.context(Missing("peak memory is measured only on Linux".into()));
-    Ok((
+    (
         Row::time(format!("{} on the local disk: all ready", deal.label()), time),
         peaks
             .map(|peaks| Row::bytes(format!("{}: peak memory, with workers", deal.label()), peaks)),
-        runs[0].2,
-    ))
+    )
 }
