@@ -36,5 +36,5 @@ pub use hit::Hit;
 pub use index::{Index, InvalidIndex};
 pub use item::{Indexed, Item};
 pub use live::{Live, LiveSearches, NEVER, Stop, Stopped, Totals, View};
-pub use once::{count, find, search};
+pub use once::{find, search};
 pub use query::{Query, QueryError};

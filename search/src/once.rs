@@ -1,7 +1,7 @@
 //! Searches that run once.
 
-use crate::live::{first_rows, weigh};
-use crate::{Hit, Item, Query, Stop, Stopped, Totals, View};
+use crate::live::first_rows;
+use crate::{Hit, Item, Query, Stop, Stopped, View};
 
 /// The first `limit` hits, in the order of `items` and then of each document.
 ///
@@ -14,13 +14,6 @@ pub fn search<I: Item>(
 ) -> Result<Vec<Hit>, Stopped> {
     let swept = first_rows(query, items.len(), |at| &items[at], limit.unwrap_or(usize::MAX), stop)?;
     Ok(swept.found.into_iter().flat_map(|(_, hits)| hits).collect())
-}
-
-/// How many hits a search without a limit gives, and in how many documents.
-pub fn count<I: Item>(query: &Query, items: &[I], stop: Stop<'_>) -> Result<Totals, Stopped> {
-    let swept = weigh(query, items.len(), |at| &items[at], stop);
-    let rows = swept.found.iter().map(|(_, count)| count).sum();
-    if swept.was_stopped { Err(Stopped) } else { Ok(Totals { rows, items: swept.found.len() }) }
 }
 
 /// Every hit in one document's text, without the hit for its name. Runs on this thread.

@@ -10,7 +10,7 @@ const BLOCK_LEN: usize = 512;
 const VOCABULARY_PERCENT: u64 = 14;
 const ROWS_PERCENT: u64 = 25;
 /// How many recent tokens are remembered, to enter a word in the vocabulary about once.
-const RECENT: usize = 1024;
+const RECENT: usize = 4096;
 
 pub(super) fn build(text: &str) -> Index {
     let shape = shape_for(text);

@@ -117,7 +117,7 @@ fn read<const N: usize>(bytes: &[u8], at: usize) -> [u8; N] {
 
 impl Index {
     /// Changes whenever stored indexes must be built again.
-    pub const VERSION: u16 = 1;
+    pub const VERSION: u16 = 2;
 
     /// Indexes `document`, in time linear in its text. Equal text gives equal bytes.
     pub fn build(document: &Document) -> Self {

@@ -55,10 +55,15 @@ pub(crate) fn mix(a: u64, b: u64) -> u64 {
     product as u64 ^ (product >> 64) as u64
 }
 
-/// Visits each token of `text`. Spaces give none.
+/// Visits each token of `text`. Spaces and hyphens give none, as each may stand for the other.
 #[inline]
 pub(crate) fn for_each_token(text: &str, mut visit: impl FnMut(Token)) {
     let bytes = text.as_bytes();
+    let mut visit = |token| {
+        if token != Token(b'-'.into()) {
+            visit(token);
+        }
+    };
     let mut at = 0;
     while at < bytes.len() {
         let token = if let Some((token, len)) = ascii_word(&bytes[at..]) {

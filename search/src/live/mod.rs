@@ -7,7 +7,8 @@ mod view;
 mod window;
 
 pub use searches::LiveSearches;
-pub(crate) use sweep::{first_rows, weigh};
+pub(crate) use sweep::first_rows;
+use sweep::weigh;
 pub use view::Live;
 
 /// Asked between items, from any thread. Once it says true, the work ends with [`Stopped`].

@@ -19,7 +19,7 @@ const ONE: char = '?';
 /// How a phrase was typed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Quoting {
-    /// The last word may be unfinished.
+    /// The last word may be unfinished, and words may be joined by a space or a hyphen.
     Bare,
     /// Whole words and whole figures only.
     Quoted,
@@ -33,6 +33,8 @@ enum Piece {
     Pattern(Vec<char>),
     Symbol(char),
     Space,
+    /// Spaces or a hyphen, between two unquoted words.
+    Joint,
 }
 
 /// Words that must follow one another within a paragraph.
@@ -58,7 +60,7 @@ impl Phrase {
         let (anchor, starts_word) = match pieces.first()? {
             Piece::Pattern(pattern) if literal.is_empty() => (longest_literal(pattern), false),
             Piece::Word(_) | Piece::Pattern(_) => (literal.clone(), true),
-            Piece::Symbol(_) | Piece::Space => (literal.clone(), false),
+            Piece::Symbol(_) | Piece::Space | Piece::Joint => (literal.clone(), false),
         };
         let in_text = Anchors::new(&anchor, starts_word);
         let in_name = Anchors::new(anchor.split(' ').next().unwrap_or_default(), starts_word);
@@ -135,7 +137,9 @@ impl Phrase {
                 }
                 Piece::Pattern(pattern) => cursor = read_pattern(pattern, cursor)?,
                 Piece::Symbol(wanted) => drop(cursor.take_if(|c, _| c == *wanted)?),
-                Piece::Space => {
+                Piece::Joint
+                    if field == Field::Text && cursor.take_if(|c, _| c == '-').is_some() => {}
+                Piece::Space | Piece::Joint => {
                     let is_next = |c| self.pieces.get(index + 1) == Some(&Piece::Symbol(c));
                     let stands_in = |c| field == Field::Name && "_-".contains(c) && !is_next(c);
                     let is_space = |c, kind| kind == Kind::Space || stands_in(c);
@@ -201,10 +205,27 @@ fn pieces(source: &str, quoting: Quoting) -> Vec<Piece> {
         }
     }
     pieces.pop_if(|last| *last == Piece::Space);
-    if let (Some(Piece::Pattern(pattern)), Quoting::Bare) = (pieces.last_mut(), quoting) {
-        pattern.push(ANY);
+    if quoting == Quoting::Bare {
+        loosen(&mut pieces);
     }
     pieces
+}
+
+/// Lets `third party` find `third-party`, and the reverse, and a last pattern go on.
+fn loosen(pieces: &mut [Piece]) {
+    let is_word = |piece: &Piece| matches!(piece, Piece::Word(_) | Piece::Pattern(_));
+    for at in 1..pieces.len() {
+        if let [before, joint @ (Piece::Space | Piece::Symbol('-')), after, ..] =
+            &mut pieces[at - 1..]
+            && is_word(before)
+            && is_word(after)
+        {
+            *joint = Piece::Joint;
+        }
+    }
+    if let Some(Piece::Pattern(pattern)) = pieces.last_mut() {
+        pattern.push(ANY);
+    }
 }
 
 /// Within quotes, a question mark that ends a word is punctuation.
@@ -233,7 +254,7 @@ fn literal_start(pieces: &[Piece]) -> String {
         match piece {
             Piece::Word(word) => literal.push_str(word),
             Piece::Symbol(symbol) => literal.push(*symbol),
-            Piece::Space => literal.push(' '),
+            Piece::Space | Piece::Joint => literal.push(' '),
             Piece::Pattern(pattern) => {
                 literal.extend(before_wildcard(pattern));
                 break;
@@ -255,8 +276,8 @@ fn known_tokens(pieces: &[Piece], quoting: Quoting) -> Vec<Known> {
         }
         Piece::Word(word) => Some(Known::Whole(token(word.chars()))),
         Piece::Pattern(pattern) => Some(Known::Start(token(before_wildcard(pattern)))),
+        Piece::Symbol('-') | Piece::Space | Piece::Joint => None,
         Piece::Symbol(symbol) => Some(Known::Whole((*symbol).into())),
-        Piece::Space => None,
     };
     pieces.iter().enumerate().filter_map(known).collect()
 }

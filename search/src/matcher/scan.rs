@@ -13,7 +13,7 @@ const WINDOW: usize = 2 * LANES + 2;
 /// Setting this bit lowers an ASCII letter's case.
 const CASE_BIT: u8 = 0x20;
 /// From the commonest in contracts to the rarest.
-const BY_FREQUENCY: &[u8] = b" etionarschlduipmfygbvw,.";
+const BY_FREQUENCY: &[u8] = b"etionarschlduipmfygbvw,.";
 
 /// The bytes by which a phrase's start is recognised.
 #[derive(Clone, Debug)]
@@ -42,9 +42,10 @@ impl Anchors {
             (None, Some(b'\'')) => First::Apostrophe,
             (None, _) => First::NotAscii,
         };
-        let last = fixed.len().saturating_sub(1);
+        // A space may stand for a hyphen.
+        let last = fixed.iter().rposition(|&byte| byte != b' ').unwrap_or(0);
         let rarity = |at: &usize| BY_FREQUENCY.iter().take_while(|&&b| b != fixed[*at]).count();
-        let rarest = (1..last).max_by_key(rarity).unwrap_or(last);
+        let rarest = (1..last).filter(|&at| fixed[at] != b' ').max_by_key(rarity).unwrap_or(last);
         let others = [rarest, last].map(|at| (at, fixed.get(at).map_or(0, |byte| byte | CASE_BIT)));
         Self { first, others, starts_word }
     }

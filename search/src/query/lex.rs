@@ -100,6 +100,7 @@ fn word(source: &str, start: usize, last: Option<&Lexeme>) -> Result<(Sort, usiz
     }
     let sort = match word {
         "AND" => Sort::And,
+        "BUT" if source[end..].split_whitespace().next() == Some("NOT") => Sort::And,
         "OR" => Sort::Or,
         "NOT" => Sort::Not,
         _ => link(word, start..end)?.map_or(Sort::Bare, Sort::Near),
@@ -109,8 +110,13 @@ fn word(source: &str, start: usize, last: Option<&Lexeme>) -> Result<(Sort, usiz
 
 /// The nearness operator that `word` is, unless it is text such as `and/or`, `w/o` or `/`.
 fn link(word: &str, place: Range<usize>) -> Result<Option<Link>, QueryError> {
-    let word = word.to_ascii_lowercase();
-    let Some((name @ ("" | "w" | "pre"), reach)) = word.split_once('/') else { return Ok(None) };
+    let word = match word.to_ascii_lowercase() {
+        ordered if ordered == "+s" || ordered == "+p" => ordered.replace('+', "pre/"),
+        word => word,
+    };
+    let Some((name @ ("" | "w" | "near" | "pre"), reach)) = word.split_once('/') else {
+        return Ok(None);
+    };
     let is_text = match name {
         "" => !reach.starts_with(|c: char| c.is_ascii_digit()) || reach.contains('/'),
         _ => reach == "o" || (reach.len() > 1 && reach.starts_with(char::is_alphabetic)),

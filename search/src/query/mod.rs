@@ -37,13 +37,13 @@ pub struct Query {
 
 impl Query {
     /// The most characters in a query.
-    pub const MAX_CHARS: usize = 4000;
+    const MAX_CHARS: usize = 4000;
     /// The most phrases and fields in a query.
-    pub const MAX_TERMS: usize = 128;
+    const MAX_TERMS: usize = 128;
     /// The deepest that brackets may nest.
-    pub const MAX_DEPTH: usize = 16;
+    const MAX_DEPTH: usize = 16;
     /// The largest `N` in `w/N` and `pre/N`.
-    pub const MAX_DISTANCE: u32 = 1000;
+    const MAX_DISTANCE: u32 = 1000;
 
     /// Reads a query, or says where and why it cannot be read.
     pub fn parse(source: &str) -> Result<Self, QueryError> {

@@ -172,8 +172,11 @@ impl Parser<'_> {
 
     fn phrase(&mut self, lexeme: &Lexeme) -> Parsed<Box<Phrase>> {
         self.take_term(lexeme)?;
-        let quoting = if lexeme.sort == Sort::Quoted { Quoting::Quoted } else { Quoting::Bare };
-        let phrase = Phrase::new(self.inside(lexeme), quoting);
+        let text = self.inside(lexeme);
+        let phrase = match lexeme.sort {
+            Sort::Quoted => Phrase::new(text, Quoting::Quoted),
+            _ => in_single_quotes(text).or_else(|| Phrase::new(text, Quoting::Bare)),
+        };
         phrase.map(Box::new).ok_or_else(|| nothing_at(lexeme.place.clone()))
     }
 
@@ -214,6 +217,11 @@ impl Parser<'_> {
             (None, None) => QueryError::new(0..0, "the query is empty", "type a word or a phrase"),
         }
     }
+}
+
+/// A single quotation mark is also an apostrophe, so only a pair around all of a phrase quotes it.
+fn in_single_quotes(text: &str) -> Option<Phrase> {
+    Phrase::new(text.strip_prefix(['\'', '‘'])?.strip_suffix(['\'', '’'])?, Quoting::Quoted)
 }
 
 fn nothing_at(place: Range<usize>) -> QueryError {

@@ -26,7 +26,7 @@ fn other_bytes_need_another_version() {
     let after_versions = index.as_bytes().iter().skip(7);
     let sum =
         after_versions.fold(0_u64, |sum, &byte| sum.wrapping_mul(31).wrapping_add(byte.into()));
-    assert_eq!((Index::VERSION, sum), (1, 1_838_896_730_058_515_767));
+    assert_eq!((Index::VERSION, sum), (2, 9_170_061_911_354_508_268));
 }
 
 #[test]

@@ -50,7 +50,7 @@ fn limits_hold_exactly() {
     let long = |chars: usize| "é".repeat(chars);
     let many = |terms: usize| vec!["a"; terms].join(" OR ");
     let cases: [(&dyn Fn(usize) -> String, usize); 3] =
-        [(&nested, Query::MAX_DEPTH), (&long, Query::MAX_CHARS), (&many, Query::MAX_TERMS)];
+        [(&nested, 16), (&long, 4000), (&many, 128)];
     for (make, limit) in cases {
         assert!(Query::parse(&make(limit)).is_ok());
         let error = Query::parse(&make(limit + 1)).unwrap_err();
@@ -77,6 +77,22 @@ fn explanations_say_how_a_query_was_read() {
     ];
     for (source, explanation) in cases {
         assert_eq!(query(source).explain(), explanation);
+    }
+}
+
+#[test]
+fn the_habits_of_other_services_are_understood() {
+    for (theirs, ours) in [
+        ("lien BUT NOT charge", "lien NOT charge"),
+        ("assign NEAR/5 consent", "assign w/5 consent"),
+        ("assign +s consent", "assign pre/s consent"),
+        ("assign +p consent", "assign pre/p consent"),
+        ("‘force majeure’ OR 'lien'", "\"force majeure\" OR \"lien\""),
+    ] {
+        assert_eq!(query(theirs).explain(), query(ours).explain());
+    }
+    for text in ["ALL BUT ONE", "near/far side", "call +44", "'s shares", "the Sellers'"] {
+        assert!(query(text).explain().contains(&format!("“{text}”")), "{text}");
     }
 }
 

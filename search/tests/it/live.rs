@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use briefcase_document::DocPath;
-use briefcase_search::{Hit, Live, LiveSearches, NEVER, Query, Totals, View, count, search};
+use briefcase_search::{Hit, Live, LiveSearches, NEVER, Query, Totals, View, search};
 use fastrand::Rng;
 
-use crate::{File, model, query};
+use crate::{File, count, model, query};
 
 const PATHS: usize = 60;
 

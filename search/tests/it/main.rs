@@ -8,7 +8,7 @@ mod model;
 mod reference;
 
 use briefcase_document::{DocPath, Document, Draft, Format, Layout, Span, Style};
-use briefcase_search::{Hit, Index, Item, NEVER, Query, search};
+use briefcase_search::{Hit, Index, Item, Live, NEVER, Query, Stop, Stopped, Totals, search};
 
 /// A paragraph a line.
 fn document(text: &str) -> Document {
@@ -62,6 +62,11 @@ fn query(source: &str) -> Query {
 #[track_caller]
 fn all_hits(source: &str, items: &[impl Item]) -> Vec<Hit> {
     search(&query(source), items, None, NEVER).expect("nothing stops it")
+}
+
+fn count(query: &Query, files: &[File], stop: Stop<'_>) -> Result<Totals, Stopped> {
+    let mut live = Live::new(None);
+    live.count(query, files, stop).map(|_| live.totals().unwrap_or_default())
 }
 
 /// A hit's text, with its ranges in square brackets.

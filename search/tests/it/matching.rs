@@ -1,9 +1,9 @@
 //! What each form of query finds.
 
 use briefcase_document::{ClauseKind, Draft, Format, Layout, Page, Rect, Span, Style};
-use briefcase_search::{Indexed, NEVER, count, find, search};
+use briefcase_search::{Indexed, NEVER, find, search};
 
-use crate::{File, all_hits, marked, query};
+use crate::{File, all_hits, count, marked, query};
 
 /// `expected` is the document, with all that `source` must match in square brackets.
 #[track_caller]
@@ -30,6 +30,16 @@ fn an_unquoted_phrase_may_be_unfinished() {
     check("change of con", "A [Change of Con]trol.\nAn exchange of contracts.\nchanges of control");
     check("lien", "[Lien]s, a client and a [lien].");
     check("change of control", "A change of\ncontrol.");
+}
+
+#[test]
+fn unquoted_words_may_be_joined_by_a_space_or_a_hyphen() {
+    for source in ["change of control", "change-of-control"] {
+        check(source, "A [change-of-control], a [change  of–control] or a [change of control].");
+    }
+    check("set off", "Not set - off, set--off or setoff.");
+    check("\"set off\"", "[set off], not set-off");
+    check("\"set-off\"", "[set-off], not set off");
 }
 
 #[test]

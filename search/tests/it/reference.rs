@@ -3,10 +3,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use briefcase_search::{Item, NEVER, count, search};
+use briefcase_search::{Item, NEVER, search};
 
 use crate::model::{self, Condition, Reach, Term};
-use crate::{File, query};
+use crate::{File, count, query};
 
 type Place = (usize, usize);
 /// The matches in each paragraph; `None` is the file's name.
@@ -94,6 +94,8 @@ impl<'a> Line<'a> {
             '$' => (!self.letter_at(at)).then(|| self.end(rest, at))?,
             '<' => (at == 0 || !self.holds_figure(at - 1)).then(|| self.end(rest, at))?,
             '>' => (!self.holds_figure(at) || self.is_nought(at)).then(|| self.end(rest, at))?,
+            '~' if !self.is_name && self.units.get(at)?.c == '-' => self.end(rest, at + 1),
+            '~' => self.end(&[&[' '], rest].concat(), at),
             '?' => self.letter_at(at).then(|| self.end(rest, at + 1))?,
             '*' | '!' => self
                 .end(rest, at)
@@ -110,6 +112,12 @@ impl<'a> Line<'a> {
         for run in pattern.chunk_by_mut(|a, b| is_wordlike(a) && is_wordlike(b)) {
             if is_wordlike(&run[0]) && !run.iter().any(|&c| is_letter(c)) {
                 return BTreeSet::new();
+            }
+        }
+        for at in 2..pattern.len() {
+            let [before, joint, after] = [2, 1, 0].map(|back| pattern[at - back]);
+            if !quoted && " -".contains(joint) && is_wordlike(&before) && is_wordlike(&after) {
+                pattern[at - 1] = '~';
             }
         }
         let last_word: String = pattern.iter().rev().take_while(|c| is_wordlike(c)).collect();
