@@ -12,6 +12,7 @@ pub enum Error {
     Full,
     /// The disk refused.
     #[error("cannot change the cache at {} ({source})", .path.display())]
+    #[non_exhaustive]
     Disk {
         /// What could not be written or erased.
         path: PathBuf,

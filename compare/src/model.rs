@@ -177,6 +177,7 @@ pub struct Difference {
 /// How a paragraph or a definition differs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Kind {
     /// Only the new draft has it.
     Inserted,

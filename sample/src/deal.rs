@@ -15,15 +15,15 @@ pub const SPA: &str = "1 Acquisition/Share Purchase Agreement v1.docx";
 /// time limit in clause 7.2(b) falls from 24 months to 12.
 pub const SPA_MARKUP: &str = "1 Acquisition/Share Purchase Agreement v2.docx";
 /// A letter that takes its defined terms from the share purchase agreement.
-pub const DISCLOSURE_LETTER: &str = "1 Acquisition/Disclosure Letter.docx";
+const DISCLOSURE_LETTER: &str = "1 Acquisition/Disclosure Letter.docx";
 /// The loan that pays for the shares.
-pub const FACILITY: &str = "2 Finance/Facility Agreement.docx";
+const FACILITY: &str = "2 Finance/Facility Agreement.docx";
 /// An amendment that replaces the facility agreement's "Margin".
-pub const AMENDMENT: &str = "2 Finance/Amendment Agreement.docx";
+const AMENDMENT: &str = "2 Finance/Amendment Agreement.docx";
 /// A signed contract with change of control, exclusivity and liability clauses.
-pub const SUPPLY: &str = "3 Due diligence/Material contracts/Supply Agreement (signed).pdf";
+const SUPPLY: &str = "3 Due diligence/Material contracts/Supply Agreement (signed).pdf";
 /// The e-mail that came with the seller's draft.
-pub const COVERING_EMAIL: &str = "4 Correspondence/Seller's comments.eml";
+const COVERING_EMAIL: &str = "4 Correspondence/Seller's comments.eml";
 
 const SPA_SOURCE: &str = include_str!("../deal/share-purchase-agreement.txt");
 const SELLER_EDITS: &str = include_str!("../deal/share-purchase-agreement.edits.txt");

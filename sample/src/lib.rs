@@ -38,8 +38,6 @@ mod docx;
 mod pdf;
 mod source;
 
-pub use deal::{
-    AMENDMENT, COVERING_EMAIL, DISCLOSURE_LETTER, FACILITY, NAME, SPA, SPA_MARKUP, SUPPLY, files,
-};
+pub use deal::{NAME, SPA, SPA_MARKUP, files};
 pub use docx::{docx, worn_docx};
 pub use pdf::pdf;

@@ -53,9 +53,8 @@ pub fn print(comparison: &Comparison, most: usize, output: &mut Output) -> Resul
             .map(|clause| format!("{} ", style(safe(clause)).blue().bold()))
             .unwrap_or_default();
         let warning = style(if untracked { ", not tracked" } else { "" }).yellow().bold();
-        let pieces =
-            comparison.lines.get(difference.line).into_iter().flat_map(|line| &line.pieces);
-        let text: String = pieces.map(marked).collect();
+        let text =
+            comparison.lines.get(difference.line).map_or(String::new(), |it| marked(&it.pieces));
         let text = match losses.get(&index) {
             Some(before) => format!("from: {before}\n  to:   {text}"),
             None => text,
@@ -86,18 +85,21 @@ fn losses(comparison: &Comparison) -> HashMap<usize, String> {
     let departures = comparison.lines.iter().filter(|line| line.end == Change::MovedFrom);
     departures
         .filter(|line| line.pieces.iter().any(|piece| piece.change == Change::Deleted))
-        .filter_map(|line| Some((line.difference?, line.pieces.iter().map(marked).collect())))
+        .filter_map(|line| Some((line.difference?, marked(&line.pieces))))
         .collect()
 }
 
 /// The marks are those of `git diff --word-diff`, so that they survive a pipe.
-fn marked(piece: &Piece) -> String {
-    let text = safe(piece.spelled());
-    match piece.change {
-        Change::Inserted => style(format!("{{+{text}+}}")).green().to_string(),
-        Change::Deleted => style(format!("[-{text}-]")).red().to_string(),
-        _ => text,
-    }
+fn marked(pieces: &[Piece]) -> String {
+    let runs = pieces.chunk_by(|a, b| a.change == b.change).map(|run| {
+        let text = safe(run.iter().map(Piece::spelled).collect::<String>());
+        match run[0].change {
+            Change::Inserted => style(format!("{{+{text}+}}")).green().to_string(),
+            Change::Deleted => style(format!("[-{text}-]")).red().to_string(),
+            _ => text,
+        }
+    });
+    runs.collect()
 }
 
 #[cfg(test)]

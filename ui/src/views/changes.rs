@@ -78,8 +78,8 @@ fn kind_look(kind: Kind, colors: &Palette) -> (&'static str, Color32) {
     match kind {
         Kind::Inserted => ("Inserted", colors.inserted),
         Kind::Deleted => ("Deleted", colors.deleted),
-        Kind::Changed => ("Changed", colors.faint_ink),
         Kind::Moved => ("Moved", colors.moved),
+        _ => ("Changed", colors.faint_ink),
     }
 }
 
