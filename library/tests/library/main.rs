@@ -7,6 +7,7 @@ mod errands;
 mod following;
 mod loading;
 mod random;
+mod released;
 mod support;
 #[cfg(unix)]
 mod workers;

@@ -1,0 +1,105 @@
+//! Every release's cache still opens. `tests/caches` has one for each, which is never edited.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use briefcase_cache::{Cache, Folder, Limits};
+use briefcase_deal::{Answer, Errand, Status};
+use briefcase_loader::Memory;
+
+use crate::support::{Client, cached_in};
+
+/// The copies' name for their folder. A simulated share's own name differs between machines.
+const PLACE: &str = "smb://ann@files/deals/acme";
+const LOAN: &str = "! Loan Agreement
+# Definitions
+## “**Margin**” means {-three-}{+two+} per cent.{^As agreed by letter.^}
+# Security
+## The Borrower pays the Margin and grants a first lien.";
+
+fn releases() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/caches")
+}
+
+fn ageless(directory: &Path) -> Cache {
+    let mut limits = Limits::default();
+    limits.max_age = Duration::MAX;
+    Cache::open(directory, limits)
+}
+
+/// The folder that loading `share` leaves in the cache at `directory`.
+fn cached(share: &Memory, directory: &Path) -> Folder {
+    Client::load(share, cached_in(directory)).close();
+    let cache = ageless(directory);
+    cache.folder(&cache.places()[0])
+}
+
+fn transfer(from: &Folder, to: &Folder) {
+    for entry in from.entries() {
+        let sections: Vec<_> = (0..).map_while(|index| entry.section(index)).collect();
+        let sections: Vec<&[u8]> = sections.iter().map(AsRef::as_ref).collect();
+        to.put(entry.path(), entry.stamp(), entry.producer(), &sections).unwrap();
+    }
+    to.confirm(&from.confirmation().unwrap().listing).unwrap();
+}
+
+fn copy_tree(from: &Path, to: &Path) {
+    fs::create_dir_all(to).unwrap();
+    for item in fs::read_dir(from).unwrap().map(Result::unwrap) {
+        match item.path().is_dir() {
+            true => copy_tree(&item.path(), &to.join(item.file_name())),
+            false => drop(fs::copy(item.path(), to.join(item.file_name())).unwrap()),
+        }
+    }
+}
+
+#[test]
+fn this_release_has_left_a_cache() {
+    let ours = releases().join(env!("CARGO_PKG_VERSION"));
+    if ours.exists() {
+        return assert_eq!(fs::read_dir(ours).unwrap().count(), 1);
+    }
+    let (share, scratch) = (Memory::new(), tempfile::tempdir().unwrap());
+    share.write("Finance/Loan.docx", briefcase_sample::docx(LOAN));
+    share.write("Finance/Waiver.pdf", briefcase_sample::pdf("The Lender waives its second lien."));
+    share.write("Note.txt", "A third lien.");
+    share.write("Old.docx", "");
+    transfer(&cached(&share, scratch.path()), &ageless(&ours).folder(PLACE));
+    panic!("commit {}, which has now been written", ours.display());
+}
+
+#[test]
+fn every_release_s_cache_opens_whole_with_no_network() {
+    let releases: Vec<_> = fs::read_dir(releases()).unwrap().map(Result::unwrap).collect();
+    assert!(!releases.is_empty());
+    for release in releases {
+        let (copy, cache) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+        copy_tree(&release.path(), copy.path());
+        let share = Memory::new();
+        transfer(&ageless(copy.path()).folder(PLACE), &cached(&share, cache.path()));
+        share.set_offline(true);
+        assert_whole(Client::load(&share, cached_in(cache.path())));
+    }
+}
+
+fn assert_whole(mut client: Client) {
+    let liens = [
+        "The Borrower pays the Margin and grants a first lien.",
+        "The Lender waives its second lien.",
+        "A third lien.",
+    ];
+    let hits = client.search("lien");
+    assert_eq!(hits.len(), liens.len());
+    assert!(hits.iter().zip(liens).all(|(hit, text)| hit.ends_with(text)), "{hits:?}");
+    assert_eq!(client.search("def:Margin AND \"two per cent\" AND \"by letter\"").len(), 2);
+    assert_eq!(client.status("Old.docx"), Status::Failed);
+    assert!(client.library.snapshot().last_confirmed.is_some());
+
+    let loan = client.entry("Finance/Loan.docx");
+    assert_eq!(loan.document().unwrap().clauses().len(), 4);
+    let path = "Finance/Waiver.pdf".into();
+    let drawn = client.run(Errand::RenderPage { path, page: 0, width: 300 });
+    let Ok(Answer::Page(page)) = drawn else { panic!("{drawn:?}") };
+    assert!(page.rgba.iter().any(|&shade| shade < 200));
+}
