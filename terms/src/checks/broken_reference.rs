@@ -104,6 +104,10 @@ fn judge(proof: &Proof<'_>, outline: &Outline<'_>, reference: &Reference) -> Opt
         own_or_unsaid => own_or_unsaid == Whose::Own,
     };
     if reference.word == Word::Division {
+        // `Exhibit A 1` is `Exhibit A-1`, whose hyphen a conversion has lost.
+        if matches!(text::after(proof.text, span.end, 2).as_bytes(), [b' ', b'1'..=b'9']) {
+            return None;
+        }
         return judge_division(proof, reference).filter(|_| kind == Kind::Agreement);
     }
     let outermost = reference.divisions.last();
@@ -282,6 +286,7 @@ mod tests {
             &[],
         );
         check("See clause 1.1(a) and paragraph 1 of Schedule 1.", &[]);
+        check("The prices are in Schedule 4 1.", &[]);
         check("It sends a Schedule K-1 and files a Schedule 13D.", &[]);
         check(
             "Sums under this Agreement bear tax under the Revenue Code (the \"Code\"), as Section 4999 of the Code says.",

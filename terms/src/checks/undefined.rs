@@ -239,7 +239,22 @@ fn is_introduced(proof: &Proof<'_>, span: Span) -> bool {
     });
     is_abbreviated
         || is_paper.is_some()
-        || text::lead(after.trim_start_matches('('), POINTING).is_some()
+        || text::lead(after_series(text::after(proof.text, span.end, 160)), POINTING).is_some()
+}
+
+/// What follows the rest of a series of capitalised phrases, and so speaks of them all.
+fn after_series(mut text: &str) -> &str {
+    loop {
+        let next = text::skip(text, list! { "," "and/or" "and" "or" });
+        let run = phrases::run_from(next, list! {});
+        if run.is_empty() {
+            return text::skip(
+                text,
+                list! { "," "(" ")" "as appropriate" "as applicable" "as the case may be" },
+            );
+        }
+        text = &next[text::offset_in(next, run) + run.len()..];
+    }
 }
 
 #[cfg(test)]
@@ -307,5 +322,15 @@ mod tests {
     fn nor_is_one_capital_too_many_after_a_long_term() {
         let text = "\"Minimum Wage\" means the least pay.\nIt bears the Minimum Wage Increase.";
         reports(Undefined, text, &[]);
+    }
+
+    #[test]
+    fn what_is_said_of_a_series_is_said_of_each() {
+        check(
+            "It signs any Change Order, Field Order or Stop Notice (each as defined by law).",
+            &[],
+        );
+        check("It obeys a Safety Notice or Ruling (as applicable) issued by the port.", &[]);
+        check("It signs any Change Order and pays the sum stated in it.", &["Change Order"]);
     }
 }

@@ -160,6 +160,26 @@ mod tests {
     }
 
     #[test]
+    fn a_label_alone_takes_the_number_before_it() {
+        let deed = "1. Price\n1.1 It is due:\n(a) in May;\n(b) in June; or\n(c) in July.\n2. ";
+        let both = ["clause 1.1(a) > (a) in May;", "(c) > (c) in July."];
+        for sentence in [
+            "See clause 1.1(a) or (c).",
+            "If clause 1.1(a) or (c) applies, it pays.",
+            "Under clause 1.1(a) or (c) the buyer pays.",
+            "A sum under clause 1.1(a) or (c) must be paid.",
+        ] {
+            assert_eq!(targets(&format!("{deed}{sentence}")), both, "in {sentence}");
+        }
+        for sentence in [
+            "It may (a) wait, (b) pay under clause 1.1(a) or (c) leave.",
+            "It may (i) pay under clause 1.1(a) or (ii) leave.",
+        ] {
+            assert_eq!(targets(&format!("{deed}{sentence}")), both[..1], "in {sentence}");
+        }
+    }
+
+    #[test]
     fn schedules_and_parts_narrow_the_search() {
         check(
             "See paragraph 1 of Part B of Schedule 1.",

@@ -121,6 +121,20 @@ pub(super) fn starts_item(text: &str) -> bool {
     text::starts_word(text.trim_start()) && lead(text, AFTER_REFERENCE).is_none()
 }
 
+/// Whether `label`, though words follow it, goes on from the label `last` of the citation at
+/// `start`: it is a later letter, and the sentence has no list of its own that has reached it.
+fn is_sibling(document: &Document, start: u32, last: &str, label: &str) -> bool {
+    let (&[b'(', from @ b'a'..=b'z', b')'], &[b'(', to @ b'b'..=b'z', b')']) =
+        (last.as_bytes(), label.as_bytes())
+    else {
+        return false;
+    };
+    let item = [b'(', to - 1, b')'];
+    let earlier = text::before(document.text(), start, 4 * REACH).as_bytes();
+    // `(i)` more often opens a list than follows `(h)`.
+    from < to && to != b'i' && memchr::memmem::find(earlier, &item).is_none()
+}
+
 /// The number that `text` starts with, and the rest.
 fn number(text: &str, word: Word) -> Option<(&str, &str)> {
     let text = text.trim_start_matches([' ', '\u{a0}']);
@@ -267,7 +281,11 @@ fn read<'a>(document: &'a Document, start: u32, found: &mut Vec<Citation<'a>>) -
         let Some((next, after)) = number(joined, word) else { break };
         let last = &numbers[numbers.len() - 1].1;
         let full = match (next.starts_with('('), last.rfind('(')) {
-            (true, Some(at)) if !starts_item(after) => [&last[..at], next].concat(),
+            (true, Some(at))
+                if !starts_item(after) || is_sibling(document, start, &last[at..], next) =>
+            {
+                [&last[..at], next].concat()
+            }
             (false, _) if is_plural || last.contains('.') && next.contains('.') => next.to_owned(),
             _ => break,
         };

@@ -11,6 +11,11 @@ use crate::text::{self, List, list};
 
 const NAMING: List = list! {
     "the" "this" "each a" "each an" "each," "together" "collectively" "referred to as"
+    "in aggregate the" "jointly the" "hereinafter,"
+};
+/// A bracket after one of these holds a heading.
+const PLACES: List = list! {
+    "clause" "section" "paragraph" "article" "schedule" "annex" "part" "above" "below" "hereof"
 };
 const FILLERS: List = list! { "," "the" "a" "an" "referred to as" };
 
@@ -43,7 +48,14 @@ pub(super) fn terms<'a>(
             && term.len() > 1
             && may_be_term(term)
             && !inline::ends_with_number(outside);
-        is_term.then(|| (term, Verdict::if_used(Form::Inline)))
+        // `(the Long Stop Date)` can be little else, unless it is a name or a heading.
+        let is_firm = || {
+            inside.starts_with("the ")
+                && term.contains(' ')
+                && !is_name(term, "")
+                && text::trail(outside, PLACES).is_none()
+        };
+        is_term.then(|| (term, Verdict { is_firm: is_firm(), ..Verdict::if_used(Form::Inline) }))
     })
 }
 
@@ -56,9 +68,6 @@ fn names_alone(outside: &str, term: &str) -> bool {
         "employee" "executive" "borrower" "lender" "guarantor" "distributor" "reseller" "provider"
         "recipient" "agreement"
     };
-    const PLACES: List = list! {
-        "clause" "section" "paragraph" "article" "schedule" "annex" "part" "above" "below" "hereof"
-    };
     let follows_plain_word = text::last_word(outside).1.starts_with(char::is_lowercase);
     text::is_in(term, ROLES)
         || follows_plain_word && text::trail(outside, PLACES).is_none() && !is_name(term, "")
@@ -66,9 +75,15 @@ fn names_alone(outside: &str, term: &str) -> bool {
 
 /// `is referred to as the Site.`
 fn referred<'a>(before: &str, rest: &'a str) -> Option<(&'a str, Verdict<'a>)> {
-    text::trail(before, list! { "is" "are" "be" "collectively" "together" })?;
+    text::trail(
+        before,
+        list! { "is" "are" "be" "being" "collectively" "together" "jointly" "herein" "hereafter" "hereinafter" },
+    )?;
     let term = run_from(text::skip(rest, FILLERS), list! { "of" });
-    let is_closed = rest[text::offset_in(rest, term) + term.len()..].starts_with(['.', ',', ';']);
+    let after = &rest[text::offset_in(rest, term) + term.len()..];
+    let is_closed = after.starts_with(['.', ',', ';', ')'])
+        || text::lead(after, list! { "and" })
+            .is_some_and(|more| !text::is_capitalised(more.trim_start()));
     (is_closed && may_be_term(term)).then(|| (term, Verdict::if_used(Form::Inline)))
 }
 
@@ -126,5 +141,27 @@ mod tests {
             &["Work Product"],
         );
         defines("During the term Acme includes tax in its price. It pays Acme.", &[]);
+    }
+
+    #[test]
+    fn several_words_after_the_need_no_use() {
+        defines("It repays what it owes the seller (the Seller Loan).", &["Seller Loan"]);
+        defines("It goes to one country (the United States).", &[]);
+        defines("It is in the next clause (the Price List).", &[]);
+    }
+
+    #[test]
+    fn naming_words_come_in_several_orders() {
+        defines("It is herein referred to as the Term. He is bound in the Term.", &["Term"]);
+        defines(
+            "It is hereinafter referred to as the Site and is let. The Site is dry.",
+            &["Site"],
+        );
+        defines(
+            "They (hereinafter jointly referred to as the Sums) fall due. It pays the Sums.",
+            &["Sums"],
+        );
+        defines("It has debts (in aggregate the Loans). It repays the Loans.", &["Loans"]);
+        defines("It is referred to as Research and Design. It pays for Research.", &[]);
     }
 }

@@ -33,11 +33,11 @@ fn within(Offsets(offsets, last): &Offsets, span: Span) -> impl Iterator<Item = 
 impl Clues {
     pub fn new(text: &str) -> Self {
         let bytes = text.as_bytes();
-        // The first bytes of the straight quotes, the curly ones and the guillemets.
-        let guillemets =
-            memchr::memchr_iter(0xc2, bytes).filter(|&at| matches!(bytes[at + 1], 0xab | 0xbb));
+        // The first bytes of the straight quotes, the curly ones, the guillemets and a typist's ``.
+        let rare = memchr::memchr2_iter(0xc2, b'`', bytes)
+            .filter(|&at| matches!(bytes[at..], [0xc2, 0xab | 0xbb, ..] | [b'`', b'`', ..]));
         let mut quotes: Vec<_> =
-            memchr::memchr3_iter(b'"', b'\'', 0xe2, bytes).chain(guillemets).collect();
+            memchr::memchr3_iter(b'"', b'\'', 0xe2, bytes).chain(rare).collect();
         quotes.retain(|&at| !is_apostrophe(text, at));
         quotes.sort();
         let mut verbs: Vec<_> = find_iter(bytes, " mean").collect();

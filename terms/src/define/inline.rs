@@ -27,9 +27,15 @@ pub(super) fn judge<'a>(site: &Site<'a>) -> Option<Verdict<'a>> {
     {
         return None;
     }
+    if is_anothers_name(site, lead_in) {
+        return None;
+    }
+    if site.opens_paragraph() && site.is_title && site.after.starts_with(')') {
+        return Some(Verdict::firm(Form::Inline));
+    }
     // `goods designated as "Class A" in the list` reports a label that something else gives.
     if bare.is_none()
-        && site.bracket.is_none()
+        && !site.after.starts_with(')')
         && trail(lead_in, list! { "designated as" "designated" }).is_some()
     {
         return site.is_title.then(|| Verdict::if_used(Form::Inline));
@@ -47,6 +53,10 @@ pub(super) fn judge<'a>(site: &Site<'a>) -> Option<Verdict<'a>> {
         .is_some();
         return match () {
             _ if !site.is_title || site.is_borrowed() => None,
+            // `It is a "Lender" for all purposes of the Loan Agreement` applies a term.
+            _ if is_predicate && text::lead(site.after, list! { "for all purposes" }).is_some() => {
+                Some(Verdict::if_used(Form::Inline))
+            }
             _ if is_predicate
                 && (bare.is_some()
                     || trail(lead_in, list! { "constitute" "constitutes" }).is_some()) =>
@@ -66,9 +76,8 @@ pub(super) fn judge<'a>(site: &Site<'a>) -> Option<Verdict<'a>> {
             {
                 None
             }
-            _ => {
-                (bare.is_some() || site.starts_statement()).then(|| Verdict::if_used(Form::Inline))
-            }
+            _ => (bare.is_some() || site.starts_statement() || gives_role_or_test(site, lead_in))
+                .then(|| Verdict::if_used(Form::Inline)),
         };
     };
     let closes = site.after.trim_start_matches([' ', ',', '.']).starts_with([')', ']']);
@@ -80,7 +89,7 @@ pub(super) fn judge<'a>(site: &Site<'a>) -> Option<Verdict<'a>> {
     let is_led = bare.is_some()
         || lead_in.trim_end().ends_with(['(', '['])
         || site.before.trim_end().ends_with(',')
-        || trail(lead_in, list! { "or" "and" }).is_some();
+        || trail(lead_in, list! { "or" "and" "being" }).is_some();
     let is_capitalised = site.is_title || site.first.contains(char::is_uppercase);
     match () {
         _ if site.is_borrowed() && !closes => None,
@@ -90,11 +99,49 @@ pub(super) fn judge<'a>(site: &Site<'a>) -> Option<Verdict<'a>> {
         _ if is_led && (site.is_title || is_capitalised && closes) => {
             Some(Verdict::firm(Form::Inline))
         }
-        _ if closes && trail(inside, ARTICLES).unwrap_or(inside).trim().is_empty() => {
+        _ if closes && text::is_in(inside.trim(), list! { "the" }) => {
+            Some(Verdict::firm(Form::Inline))
+        }
+        _ if closes && (inside.trim().is_empty() || bare.is_some() && is_lead_only(inside)) => {
             Some(Verdict::if_used(Form::Inline))
         }
         _ => site.is_title.then(|| Verdict::if_used(Form::Inline)),
     }
+}
+
+/// Whether a bracket holds nothing before its name but an article, and perhaps a scope.
+fn is_lead_only(inside: &str) -> bool {
+    let words = trail(inside, ARTICLES).unwrap_or(inside);
+    words.trim().is_empty() || text::lead(words, list! { "in this" "for this" }).is_some()
+}
+
+/// `Acme, as "Landlord"`, and `for "Cause" if`.
+fn gives_role_or_test(site: &Site<'_>, lead_in: &str) -> bool {
+    trail(lead_in, list! { ", as" }).is_some()
+        || trail(lead_in, list! { "for" "have" "has" }).is_some()
+            && text::lead(site.after, list! { "if" "only if" "when" "upon" "to" }).is_some()
+}
+
+/// Whether the words are what a paper, a market or a law calls something.
+fn is_anothers_name(site: &Site<'_>, lead_in: &str) -> bool {
+    const REPORTING: List = list! {
+        "published" "quoted" "announced" "reported" "displayed" "shown" "specified" "currently referred to"
+        "presently referred to" "currently known"
+    };
+    let Some(verb) = trail(lead_in, list! { "as" }) else { return false };
+    let source = text::lead(site.after, list! { "in" "on" "by" "under" })
+        .map(|rest| text::skip(rest, list! { "the" }))
+        .filter(|rest| text::is_capitalised(rest));
+    let is_law =
+        |name: &str| text::has(text::phrases::run_from(name, list! {}), crate::identity::STATUTES);
+    trail(verb, REPORTING).is_some() || source.is_some_and(is_law)
+}
+
+/// Whether a name that has lost its closing quote ends the words that give it.
+pub(super) fn ends_naming(site: &Site<'_>) -> bool {
+    let lead_in = trail(site.before, ARTICLES).unwrap_or(site.before);
+    site.after.starts_with(['.', ';'])
+        && trail(lead_in, list! { "referred to as" "herein as" "hereinafter called" }).is_some()
 }
 
 /// Whether `lead_in` is the contract's own act of naming, which even lower case words obey.
@@ -168,6 +215,46 @@ mod tests {
     #[test]
     fn what_others_call_a_thing_is_no_definition() {
         defines("It lets the yard commonly known as \"Mill Wharf\". It is at Mill Wharf.", &[]);
+        defines("It reads a screen (designated as \"Page 12\" on the service).", &[]);
         defines("It sells goods designated as \"Class A\" in its list.", &[]);
+    }
+
+    #[test]
+    fn nor_is_what_a_paper_or_a_law_calls_it() {
+        defines("It pays the rate shown as the \"Base Rate\" in print. The Base Rate moves.", &[]);
+        defines("It lends funds (currently referred to as \"Offshore money\").", &[]);
+        defines("It holds what is referred to as \"Margin Stock\" in the Banking Act.", &[]);
+        defines("Bolt is referred to as the \"Buyer\" in this deed.", &["Buyer"]);
+    }
+
+    #[test]
+    fn applying_a_term_does_not_define_it_again() {
+        let text = "\"Lender\" means a bank.\nBolt is a \"Lender\" for all purposes of this deed.";
+        defines(text, &["Lender"]);
+    }
+
+    #[test]
+    fn a_role_or_a_test_gives_a_name_that_is_then_used() {
+        defines("It is made by Acme, as \"Landlord\". The Landlord insures.", &["Landlord"]);
+        defines("It may end for \"Cause\" if he steals. It ends for Cause.", &["Cause"]);
+        defines(
+            "He has \"Good Reason\" to go if unpaid. He goes for Good Reason.",
+            &["Good Reason"],
+        );
+        defines("It may end for \"Cause\" at any time. It ends for Cause.", &[]);
+    }
+
+    #[test]
+    fn a_bracket_may_name_in_lower_case() {
+        defines("One of them (the \"paying party\") pays.", &["paying party"]);
+        defines("One (in this clause the \"payer\") pays. The payer is released.", &["payer"]);
+        defines("It sells (other than a \"lemon\") each car. No lemon is sold.", &[]);
+        defines("It pays (items (a) to (c) being \"Costs\") in May.", &["Costs"]);
+    }
+
+    #[test]
+    fn the_closing_quote_may_be_lost_after_naming_words() {
+        defines("The rest is referred to as the \"Net Debt. It is due.", &["Net Debt"]);
+        defines("The sign reads as the \"Net Debt. It is due.", &[]);
     }
 }

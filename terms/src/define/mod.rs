@@ -120,14 +120,15 @@ fn read_paragraph<'a>(
     if let Some((term, group, verdict)) = split {
         add(term, group, verdict, None);
     }
+    let rejoined = if quoted.is_empty() { body } else { site::rejoined(paragraph, document) };
     for group in quotes::groups(body, &quoted[usize::from(split.is_some())..]) {
-        let site = site(body, group, setting);
+        let site = site(rejoined, body, group, setting);
         let fills_cell = site.opens_paragraph() && !site.after.contains(char::is_alphanumeric);
         let right = right.filter(|_| fills_cell);
         let whole = right.map(table::verdict).or_else(|| judge(&site));
         let alias = || {
             let alias = quotes::alias(body, group)?;
-            let site = self::site(body, alias, setting);
+            let site = self::site(rejoined, body, alias, setting);
             judge(&site).map(|verdict| (alias, site, verdict))
         };
         let judged = whole.map(|verdict| (group, site, verdict)).or_else(alias);
@@ -146,7 +147,9 @@ fn read_paragraph<'a>(
         in_list || clues.verbs(span).next().is_some() || unquoted::has_separator(body);
     let opening = || {
         (may_be_entry && split.is_none()).then_some(())?;
-        unquoted::opening(paragraph, document, in_list)
+        plain_entry::pointer(paragraph, in_list)
+            .or_else(|| unquoted::opening(paragraph, document, in_list))
+            .or_else(|| plain_entry::qualified(paragraph, clues.verbs(span).next()?, in_list))
             .or_else(|| in_list.then(|| plain_entry::in_list(paragraph))?)
             .or_else(|| plain_entry::key_term(paragraph))
     };
@@ -193,7 +196,7 @@ fn judge<'a>(site: &Site<'a>) -> Option<Verdict<'a>> {
         };
         let verb = verb::Verb::at(site.after).or_else(qualified);
         let has_verb = matches!(verb, Some(verb::Verb::Means | verb::Verb::Points(_)));
-        if !closes && !has_verb {
+        if !closes && !has_verb && !inline::ends_naming(site) {
             return None;
         }
     }
@@ -222,7 +225,7 @@ fn clean(phrase: &str) -> Option<&str> {
     if term.ends_with(')') && !term.contains('(') {
         term = term.trim_end_matches(')');
     }
-    if term.ends_with('.') && term.matches('.').count() == 1 {
+    if term.ends_with('.') && term.matches('.').count() == 1 && !ends_abbreviated(term) {
         term = term.trim_end_matches('.');
     }
     let bare = text::lead(term, list! { "the" "this" })
@@ -234,6 +237,11 @@ fn clean(phrase: &str) -> Option<&str> {
         && text::has_few_words(term, MOST_WORDS)
         && !mention::is_grammar(term);
     is_term.then_some(term)
+}
+
+/// Whether the last full stop of a name is its own, as in `Acme, Inc.`
+fn ends_abbreviated(name: &str) -> bool {
+    name.contains(' ') && text::trail(name, list! { "inc." "corp." }).is_some()
 }
 
 impl Candidate<'_> {

@@ -67,6 +67,46 @@ fn lower_case(body: &str) -> Option<(&str, Verdict<'_>)> {
         .then(|| (term.trim_end(), verb.verdict()))
 }
 
+/// The capitalised words that open a paragraph, if they may be a term, and the rest of it.
+fn subject(body: &str) -> Option<(&str, &str)> {
+    let term = run_from(body, list! { "of" "and" });
+    let is_term = text::lead(term, DETERMINERS).or(text::lead(term, OPENERS)).is_none();
+    (is_term && may_be_term(term))
+        .then(|| (term, &body[text::offset_in(body, term) + term.len()..]))
+}
+
+/// `Debt of any Person means`. The word `mean` first stands at `verb_at`.
+pub(super) fn qualified(
+    paragraph: Paragraph<'_>,
+    verb_at: usize,
+    in_list: bool,
+) -> Option<(&str, Verdict<'_>)> {
+    const QUALIFIERS: List = list! {
+        "of any" "of a" "of an" "for any" "for each" "at any" "on any" "as of" "as to" "as used"
+        "as applied" "when used" "with respect to" "in relation to" "in respect of"
+    };
+    let body = Some(paragraph.body()).filter(|_| verb_at < LONGEST_VALUE)?;
+    let (term, rest) = subject(body)?;
+    text::lead(rest.trim_start_matches(','), QUALIFIERS)?;
+    let verb = Verb::after_qualifier(rest).filter(|_| {
+        text::lead(body.get(verb_at..).unwrap_or(""), list! { "means that" "mean that" }).is_none()
+    })?;
+    matches!(verb, Verb::Means | Verb::Points(_))
+        .then(|| (term, Verdict { is_firm: in_list, ..verb.verdict() }))
+}
+
+/// `Fee - see Section 4.2`.
+pub(super) fn pointer(paragraph: Paragraph<'_>, in_list: bool) -> Option<(&str, Verdict<'_>)> {
+    let body = Some(paragraph.body()).filter(|body| body.len() < LONGEST_VALUE)?;
+    let (words, rest) = body.split_once(" - ").or_else(|| body.split_once(['–', '—', ':']))?;
+    let place = text::lead(rest, list! { "see" "as defined in" "defined in" })?;
+    let (term, more) = subject(words)?;
+    // Outside a list, `Insurance: see Schedule 2` only says where a subject is dealt with.
+    let is_entry = in_list || text::lead(rest, list! { "see" }).is_none();
+    let verdict = Verb::Points(place.trim().trim_end_matches(['.', ';'])).verdict();
+    (is_entry && more.trim().is_empty()).then_some((term, verdict))
+}
+
 /// The entries of a list that has run together with its lead-in: `… apply: Fee: a sum. Site: a yard.`
 pub(super) fn run_together(body: &str) -> impl Iterator<Item = (&str, Verdict<'_>)> {
     memchr::memchr_iter(b':', body.as_bytes()).filter_map(|at| {
@@ -160,5 +200,23 @@ mod tests {
                        shut on Sundays, and on any other day when the buyer is told so.";
         defines(&format!("The following definitions apply: {entries}"), &["Fee", "Site"]);
         defines(&format!("It reads as follows: {entries}"), &[]);
+    }
+
+    #[test]
+    fn a_dash_may_point_elsewhere() {
+        let (document, glossary) = scan("1. Definitions\nLate Fee - see Section 4.2.");
+        let pointer = glossary.definitions()[0].pointer();
+        assert_eq!(pointer.map(|span| document.slice(span)), Some("Section 4.2"));
+        defines("Site: as defined in the Lease.", &["Site"]);
+        defines("Insurance - see Schedule 2.\nIt keeps the Insurance.", &[]);
+    }
+
+    #[test]
+    fn a_qualifier_may_stand_before_the_verb() {
+        check("Debt of any Person means what it owes.", &["Debt"]);
+        check("Net Worth, with respect to a firm, shall mean its equity.", &["Net Worth"]);
+        defines("Net Sales for any year means sales.\nIt reports its Net Sales.", &["Net Sales"]);
+        defines("Payment of any sum means that it agrees.\nEach Payment is final.", &[]);
+        defines("Notice of any claim goes by electronic means.\nEach Notice is signed.", &[]);
     }
 }

@@ -45,7 +45,7 @@ fn marks(text: &str, starts: impl Iterator<Item = usize>) -> Vec<Mark> {
         let precedes_gap =
             rest.is_empty() || rest.starts_with(|c: char| c.is_whitespace() || ").,;:".contains(c));
         let (may_open, may_close) = match mark {
-            "«" | "„" => (true, false),
+            "«" | "„" | "``" => (true, false),
             "»" => (false, true),
             // Conversion may pad a quote, as in `(the " Fee ")`, or take its space, as in `(the"Fee")`.
             "\"" if (earlier.is_empty() || earlier.ends_with([' ', '(']))
@@ -164,6 +164,7 @@ mod tests {
             "« Fee »",
             "„Fee“",
             "‘Fee”",
+            "``Fee''",
         ] {
             defines(&format!("It pays ten pounds (the {quoted}) today."), &["Fee"]);
         }
@@ -190,6 +191,12 @@ mod tests {
     fn a_bracket_names_even_quoted_words() {
         defines("It offers several \"care plans\" (\"Plans\") to buyers.", &["Plans"]);
         defines("It sells a van (the \"Van)\" today.", &["Van"]);
+    }
+
+    #[test]
+    fn an_abbreviation_keeps_its_full_stop() {
+        defines("It is a firm (\"Acme, Inc.\" or the \"Firm\").", &["Acme, Inc.", "Firm"]);
+        defines("It is called the \"Late Fee.\"", &["Late Fee"]);
     }
 
     #[test]

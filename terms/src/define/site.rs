@@ -1,5 +1,7 @@
 //! Quoted phrases with the words around them.
 
+use briefcase_document::{Document, Paragraph, Span};
+
 use super::quotes::Quoted;
 use super::setting::Setting;
 use super::{CONTEXT, clean, open_bracket};
@@ -45,6 +47,9 @@ impl Site<'_> {
                 list! { "purpose" "purposes" "herein" "agreement" "and" "'s" "’s" },
             )
             .is_some()
+            || super::inline::ends_with_citation(before)
+                && text::has(text::tail(before, 40), list! { "of this" "in this" })
+                && before.len() < self.before.trim_end().len()
             || before.ends_with("'s")
             || before.ends_with("’s")
     }
@@ -64,9 +69,38 @@ impl Site<'_> {
     }
 }
 
-pub(super) fn site<'a>(body: &'a str, group: &[Quoted], setting: &Setting) -> Site<'a> {
+/// The paragraph's body, with the paragraph before it if a break of line or page has cut one
+/// sentence in two on its way to a name: `a sum (the` ¶ `"Fee")`.
+pub(super) fn rejoined<'a>(paragraph: Paragraph<'a>, document: &'a Document) -> &'a str {
+    let is_cut = |previous: &Paragraph<'_>| {
+        let end = text::tail(previous.text(), CONTEXT / 4);
+        !end.ends_with(['.', ';', ':'])
+            && (text::trail(end, list! { "the" "an" "referred to as" "called" }).is_some()
+                || open_bracket(end).is_some())
+    };
+    let may_go_on = paragraph.number().is_empty() && paragraph.cell().is_none();
+    let previous = paragraph.index().checked_sub(1).filter(|_| may_go_on);
+    match previous.and_then(|index| document.paragraph(index)).filter(is_cut) {
+        Some(previous) => document.slice(Span::new(previous.span().start, paragraph.span().end)),
+        None => paragraph.body(),
+    }
+}
+
+/// `whole` is `body` [`rejoined`].
+pub(super) fn site<'a>(
+    whole: &'a str,
+    body: &'a str,
+    group: &[Quoted],
+    setting: &Setting,
+) -> Site<'a> {
     let (first, last) = (&group[0], &group[group.len() - 1]);
-    let before = text::tail(&body[..first.outer.start], CONTEXT);
+    let (own, rest) = body.split_at(first.outer.start);
+    // An entry of a list starts afresh, whatever the one before it has left open.
+    let earlier = text::up_to(whole, rest);
+    let is_entry = own.is_empty()
+        && !body[last.outer.end..].starts_with([')', ',', '.', ';'])
+        && text::trail(earlier, list! { "the" "a" "an" }).is_none();
+    let before = text::tail(if is_entry { own } else { earlier }, CONTEXT);
     let phrase = &body[first.inner.clone()];
     let phrase = clean(phrase).unwrap_or(phrase);
     Site {
@@ -84,5 +118,31 @@ pub(super) fn site<'a>(body: &'a str, group: &[Quoted], setting: &Setting) -> Si
             .any(|pair| body[pair[0].outer.end..pair[1].outer.start].trim() == "and"),
         in_list: setting.in_list(),
         in_changes: setting.in_changes(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::defines;
+
+    #[test]
+    fn a_break_may_fall_before_the_name() {
+        defines("It pays ten pounds (the\n“Fee”) in May.", &["Fee"]);
+        defines("They sign (each of them,\nwith its heirs, a “Party”) in May.", &["Party"]);
+        defines("They sign (each a\n“Party” and together the “Parties”).", &["Party", "Parties"]);
+        defines("The yard is referred to as\n“Site”.", &["Site"]);
+        defines("It pays ten pounds (the\n- 4 -\n“Fee”) in May.", &["Fee"]);
+        defines("It is sent (in a box marked\n“Urgent”) in May.", &[]);
+    }
+
+    #[test]
+    fn an_open_bracket_does_not_swallow_the_next_entry() {
+        defines("“Fee”: ten pounds (or more\n“Site”: the yard", &["Fee", "Site"]);
+    }
+
+    #[test]
+    fn a_scope_needs_no_comma() {
+        defines("For the purposes of this clause 9 a \"Claim\" is any demand.", &["Claim"]);
+        defines("It is in clause 9 a \"Claim\" is named.", &[]);
     }
 }

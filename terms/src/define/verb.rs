@@ -42,9 +42,10 @@ impl<'a> Verb<'a> {
             "analogous" "like" "cognate"
         };
         let text = skip(text, AUXILIARIES);
-        if let Some(rest) =
-            lead(text, list! { "means" "mean" "we mean" "denotes" "signifies" "stands for" })
-        {
+        if let Some(rest) = lead(
+            text,
+            list! { "means" "mean" "we mean" "denotes" "denote" "signifies" "stands for" },
+        ) {
             return lead(rest, list! { "of" }).is_none().then_some(Self::Means);
         }
         if lead(
@@ -84,7 +85,10 @@ impl<'a> Verb<'a> {
         if let Some(rest) =
             lead(skip(rest, list! { "to be" }), list! { "construed" "interpreted" "read" })
         {
-            return match lead(skip(rest, list! { "broadly" }), list! { "to include" "to mean" }) {
+            return match lead(
+                skip(rest, list! { "broadly" }),
+                list! { "to include" "to mean" "and includes" "and shall include" "so as to include" "as including" "as meaning" },
+            ) {
                 Some(_) => Some(Self::Includes),
                 None => lead(rest, CORRELATIVE).map(|_| Self::Follows),
             };
@@ -106,7 +110,7 @@ impl<'a> Verb<'a> {
 
     /// The verb after a qualifier such as `, in relation to a person,`.
     pub fn after_qualifier(text: &'a str) -> Option<Self> {
-        const VERBS: List = list! { "means" "mean" "has the" "have the" "has a" "have a" "refers to" "refer to" "is defined" "be defined" "includes" };
+        const VERBS: List = list! { "means" "mean" "has the" "have the" "has a" "have a" "refers to" "refer to" "is defined" "be defined" "includes" "consists of" "consist of" };
         lead(text, QUALIFIERS)?;
         // `"control" (including "controlled by") means`
         if let Some((_, rest)) =
@@ -152,6 +156,7 @@ fn is_only_qualifier(words: &str) -> bool {
     const OTHER_VERBS: List = list! { "is" "are" "may" "must" "shall" "will" "to" "and" "which" };
     let words = text::trail(words, list! { "shall also" "shall" "will" "also" }).unwrap_or(words);
     words.trim_end().ends_with([',', ')'])
+        || text::trail(words, list! { "so admits" "context admits" "so requires" "context requires" "context permits" }).is_some()
         || lead(words.trim_start_matches(','), SCOPES)
             .is_some_and(|rest| text::has_few_words(rest, 6) && !text::has(rest, OTHER_VERBS))
 }
@@ -324,5 +329,17 @@ mod tests {
         defines("It may end for \"Cause\", defined as fraud.", &["Cause"]);
         defines("The \"Term\" of this lease shall be five years.", &["Term"]);
         defines("It reads the \"Notes\" of the meeting, which is in May.", &[]);
+    }
+
+    #[test]
+    fn context_and_construction_may_stand_before_the_verb() {
+        defines(
+            "The expression \"Tenant\" shall where the context so admits include heirs.",
+            &["Tenant"],
+        );
+        defines("The term \"Costs\" shall, for each year, consist of all outgoings.", &["Costs"]);
+        defines("\"firm\" shall be construed as including a trust.", &["firm"]);
+        defines("\"£\" and \"sterling\" denote British money.", &["£", "sterling"]);
+        defines("It ends. The word \"firm\" shall be construed narrowly.", &[]);
     }
 }
