@@ -9,9 +9,11 @@ use std::time::{Duration, Instant};
 
 use crate::counts::{Counts, FrameReader};
 
-/// Bytes carried at a time. A capped link uses small pieces, so that they arrive steadily.
+/// Bytes carried at a time. A capped link uses small pieces, so that they arrive steadily: about
+/// 10 ms of its time, but a packet at least.
 const PIECE: usize = 256 << 10;
 const CAPPED_PIECE: usize = 8 << 10;
+const PACKET: usize = 1448;
 
 /// The delay and bandwidth of a [`Link`]. The default is no delay and no cap.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -20,18 +22,31 @@ pub struct Shape {
     pub round_trip: Duration,
     /// Megabits a second in each direction, shared between all connections.
     pub mbit: Option<f64>,
+    /// The most bytes that one connection carries each way in a round trip, as TCP's window does.
+    pub window: Option<usize>,
 }
 
 impl Shape {
     /// A round trip of this many milliseconds, with no cap.
     pub fn ms(round_trip: u64) -> Self {
-        Self { round_trip: Duration::from_millis(round_trip), mbit: None }
+        Self { round_trip: Duration::from_millis(round_trip), ..Self::default() }
     }
 
     /// The same delay, with a cap.
     #[must_use]
     pub fn mbit(self, mbit: f64) -> Self {
         Self { mbit: Some(mbit), ..self }
+    }
+
+    /// The same link, with a window on each connection.
+    #[must_use]
+    pub fn window(self, bytes: usize) -> Self {
+        Self { window: Some(bytes), ..self }
+    }
+
+    fn piece(self) -> usize {
+        let capped = |mbit: f64| ((mbit * 1250.0) as usize).clamp(PACKET, CAPPED_PIECE);
+        self.mbit.map_or(PIECE, capped)
     }
 
     /// How long the link is busy with this many bytes.
@@ -101,7 +116,7 @@ impl Connection {
     }
 }
 
-/// A delayed relay on loopback. It models neither slow start nor loss.
+/// A delayed relay on loopback. It models neither slow start nor loss, only a fixed window.
 pub struct Link {
     address: SocketAddr,
     shared: Shared,
@@ -169,6 +184,25 @@ impl Link {
         state.silenced.extend(open);
     }
 
+    /// Stops the oldest connection as [`silence`](Self::silence) does, and leaves the others be.
+    pub fn silence_oldest(&self) {
+        let mut state = self.shared.lock();
+        let oldest = state.open.iter().find_map(Weak::upgrade);
+        oldest.iter().for_each(|connection| connection.dead.store(true, Ordering::Relaxed));
+        state.silenced.extend(oldest);
+    }
+
+    /// Closes the newest connection, and leaves the others be.
+    pub fn cut_newest(&self) {
+        let state = self.shared.lock();
+        state.open.iter().rev().find_map(Weak::upgrade).inspect(|newest| newest.close());
+    }
+
+    /// Closes new connections at once until [`restore`](Self::restore), and leaves open ones be.
+    pub fn refuse(&self) {
+        self.shared.lock().condition = Condition::Cut;
+    }
+
     /// Lets new connections through again.
     pub fn restore(&self) {
         let mut state = self.shared.lock();
@@ -226,6 +260,30 @@ fn connect(client: TcpStream, server: SocketAddr, shared: &Shared) -> io::Result
     Ok(())
 }
 
+/// What one direction of a connection has carried in its present round trip.
+struct Window {
+    opened: Instant,
+    used: usize,
+}
+
+impl Window {
+    fn wait_for_room(&mut self, shape: Shape) -> usize {
+        let size = shape.window.unwrap_or(usize::MAX);
+        if self.used >= size {
+            thread::sleep(shape.round_trip.saturating_sub(self.opened.elapsed()));
+            self.used = 0;
+        }
+        size - self.used
+    }
+
+    fn spend(&mut self, bytes: usize, shape: Shape) {
+        if self.used == 0 || self.opened.elapsed() > shape.round_trip {
+            (self.opened, self.used) = (Instant::now(), 0);
+        }
+        self.used += bytes;
+    }
+}
+
 /// Reads one direction, and stamps each piece with the time at which it arrives.
 fn carry(connection: &Arc<Connection>, way: Way, not_before: Instant, shared: &Shared) {
     let (in_flight, arriving) = mpsc::channel();
@@ -234,9 +292,12 @@ fn carry(connection: &Arc<Connection>, way: Way, not_before: Instant, shared: &S
 
     let (mut source, _) = connection.ends(way);
     let (mut buffer, mut frames) = (vec![0; PIECE], FrameReader::default());
+    let mut window = Window { opened: Instant::now(), used: 0 };
     loop {
-        let limit = if shared.lock().shape.mbit.is_some() { CAPPED_PIECE } else { PIECE };
+        let shape = shared.lock().shape;
+        let limit = shape.piece().min(window.wait_for_room(shape));
         let length = source.read(&mut buffer[..limit]).unwrap_or(0);
+        window.spend(length, shape);
         if connection.is_dead() {
             return;
         }
