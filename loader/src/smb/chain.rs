@@ -11,7 +11,7 @@ use std::sync::{
 
 use super::{
     exchange::{Answer, Grant, Slot, Subject},
-    gate::Demand,
+    gate::{Cargo, Demand, Lanes},
     pipe::Pipe,
     wire::{CREDIT, Command, reply::Reply, request::Request, status},
 };
@@ -85,16 +85,49 @@ impl Visit {
 
     /// Waits for room for up to `bytes` of payload and `others` requests without any.
     pub(super) fn admit(&self, subject: &Subject, bytes: u64, others: u32) -> Result<Grant> {
-        let lane = subject.open().map(|open| open.lane);
-        self.pipe.admit(&self.call, Demand { lane, bytes, credits: others, exact: false })
+        self.pipe.admit(&self.call, Demand::new(subject.lanes(), bytes, others))
+    }
+
+    /// The same, for bytes to write.
+    pub(super) fn admit_write(&self, subject: &Subject, bytes: u64, others: u32) -> Result<Grant> {
+        let demand = Demand::new(subject.lanes(), bytes, others);
+        self.pipe.admit(&self.call, Demand { cargo: Cargo::Write, ..demand })
     }
 
     /// Waits for room for requests that are already made.
     fn admit_made(&self, subject: &Subject, part: &[Request<'_>]) -> Result<Grant> {
-        let (lane, bytes) = (subject.open().map(|open| open.lane), part.iter().map(|r| r.payload));
-        let bytes: u64 = bytes.sum();
-        let credits = cost(part) - bytes.div_ceil(CREDIT) as u32;
-        self.pipe.admit(&self.call, Demand { lane, bytes, credits, exact: true })
+        let bytes: u64 = part.iter().map(|request| request.payload).sum();
+        let demand =
+            Demand::new(subject.lanes(), bytes, cost(part) - bytes.div_ceil(CREDIT) as u32);
+        self.pipe.admit(&self.call, Demand { exact: true, ..demand })
+    }
+
+    /// Whether the server takes an open and a read in one frame.
+    pub(super) fn chains_reads(&self) -> bool {
+        self.pipe.chaining.0[Purpose::Read as usize].load(Relaxed) < SINGLY
+    }
+
+    /// Runs a chain that opens a name and changes nothing, so that it can start again if its
+    /// connection falls behind. `chain` is told how many of `bytes` there is room for.
+    pub(super) fn fetch(
+        &self,
+        bytes: u64,
+        others: u32,
+        chain: impl Fn(u64) -> Vec<Request<'static>>,
+    ) -> Result<Answer> {
+        let mut recalls = 0;
+        loop {
+            let cargo = Cargo::read(recalls);
+            let demand = Demand { cargo, ..Demand::new(Lanes::Any, bytes, others) };
+            let grant = self.pipe.admit(&self.call, demand)?;
+            let chain = chain(grant.bytes);
+            match self.run(grant, &Subject::Name, &chain) {
+                Err(error) if error.status() == status::RECALLED && cargo == Cargo::Recallable => {
+                    recalls += 1;
+                }
+                result => return result,
+            }
+        }
     }
 
     /// Sends one request with no payload, and does not wait.

@@ -10,12 +10,13 @@ use std::{
 use crossbeam::channel::Receiver;
 
 use super::{
+    arrivals::Pauses,
+    gate::Way,
     handshake::unreachable,
     pipe::Pipe,
     session::{PREFIX, Session, frame_length},
-    wire::request::Request,
 };
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, ErrorKind, Result, sync::lock};
 
 /// How often a quiet connection is looked at.
 const TICK: Duration = Duration::from_millis(250);
@@ -40,14 +41,20 @@ pub(super) fn write(socket: TcpStream, frames: &Receiver<Vec<u8>>) {
 }
 
 /// Reads replies until the connection fails, and returns why.
-pub(super) fn read(pipe: &Arc<Pipe>, lane: usize, session: &Session, socket: TcpStream) -> Error {
+pub(super) fn read(
+    pipe: &Arc<Pipe>,
+    lane: usize,
+    session: &Arc<Session>,
+    socket: TcpStream,
+    round_trip: Duration,
+) -> Error {
     if let Err(error) = socket.set_read_timeout(Some(TICK)) {
         return error.into();
     }
-    let mut reader = Reader { pipe, lane, socket: BufReader::with_capacity(BUFFER, socket) };
+    let socket = BufReader::with_capacity(BUFFER, socket);
+    let mut reader = Reader { pipe, lane, session, socket, pauses: Pauses::new(round_trip) };
     loop {
-        let frame = reader.take(PREFIX).and_then(|prefix| reader.take(frame_length(&prefix)?));
-        if let Err(error) = frame.and_then(|frame| pipe.receive(lane, session.unpack(frame)?)) {
+        if let Err(error) = reader.frame().and_then(|frame| pipe.receive(lane, session, frame)) {
             return error;
         }
     }
@@ -56,30 +63,49 @@ pub(super) fn read(pipe: &Arc<Pipe>, lane: usize, session: &Session, socket: Tcp
 struct Reader<'a> {
     pipe: &'a Arc<Pipe>,
     lane: usize,
+    session: &'a Arc<Session>,
     socket: BufReader<TcpStream>,
+    pauses: Pauses,
 }
 
 impl Reader<'_> {
-    fn take(&mut self, length: usize) -> Result<Vec<u8>> {
-        let mut bytes = Vec::with_capacity(length);
-        let (mut heard, mut asked) = (Instant::now(), None::<Instant>);
+    fn frame(&mut self) -> Result<Vec<u8>> {
+        let mut prefix = [0; PREFIX];
+        let mut filled = 0;
+        while filled < PREFIX {
+            filled += self.take(&mut prefix[filled..])?;
+        }
+        let (mut frame, mut heard) = (vec![0; frame_length(&prefix)?], Instant::now());
+        let mut rest = &mut frame[..];
+        while !rest.is_empty() {
+            let (count, now) = (self.take(rest)?, Instant::now());
+            lock(&self.pipe.arrivals).note(count as u64, now);
+            if self.pauses.note(heard, now) {
+                self.pipe.update(|gate| gate.held = Some(Way::Down));
+            }
+            (rest, heard) = (&mut rest[count..], now);
+        }
+        Ok(frame)
+    }
+
+    /// Waits for at least one byte.
+    fn take(&mut self, into: &mut [u8]) -> Result<usize> {
+        let (began, mut asked) = (Instant::now(), None::<Instant>);
         loop {
-            let before = bytes.len();
-            match (&mut self.socket).take((length - before) as u64).read_to_end(&mut bytes) {
-                Ok(_) if bytes.len() == length => return Ok(bytes),
-                Ok(_) => return Err(unreachable(&io::ErrorKind::UnexpectedEof.into())),
+            match self.socket.read(into) {
+                Ok(0) => return Err(unreachable(&io::ErrorKind::UnexpectedEof.into())),
+                Ok(count) => return Ok(count),
                 Err(error) if is_timeout(&error) => {}
                 Err(error) => return Err(unreachable(&error)),
             }
-            // A click's hold on the link runs out with time, so someone has to look.
+            // A click's hold runs out, and a connection stalls, with time. Someone has to look.
             self.pipe.update(|_| ());
             match asked {
-                _ if bytes.len() > before => (heard, asked) = (Instant::now(), None),
                 Some(asked) if asked.elapsed() > SILENT => {
                     return Err(ErrorKind::Unreachable.into());
                 }
-                None if heard.elapsed() > QUIET => {
-                    self.pipe.chore(self.lane, None, Request::echo());
+                None if began.elapsed() > QUIET => {
+                    self.pipe.keep_alive(self.lane, self.session);
                     asked = Some(Instant::now());
                 }
                 _ => {}
@@ -89,5 +115,6 @@ impl Reader<'_> {
 }
 
 fn is_timeout(error: &io::Error) -> bool {
-    matches!(error.kind(), io::ErrorKind::WouldBlock | io::ErrorKind::TimedOut)
+    use io::ErrorKind::{Interrupted, TimedOut, WouldBlock};
+    matches!(error.kind(), WouldBlock | TimedOut | Interrupted)
 }

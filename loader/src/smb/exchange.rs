@@ -6,9 +6,8 @@ use std::sync::{
 };
 
 use super::{
-    gate::{Allowance, Gate},
+    gate::{Allowance, Cargo, Gate, Lanes, Passage},
     pipe::Pipe,
-    window::Flight,
     wire::{
         Command, FileId, malformed,
         reply::Reply,
@@ -22,6 +21,8 @@ use crate::{Result, call::Call, sync::lock};
 pub(super) struct Open {
     pipe: Weak<Pipe>,
     pub(super) lane: usize,
+    /// Keeps its connection from being hung up as idle.
+    _tenancy: Arc<()>,
     id: FileId,
     closed: AtomicBool,
     /// Whether the file is half written, and so is deleted if it is dropped.
@@ -45,6 +46,10 @@ impl Subject {
             _ => None,
         }
     }
+
+    pub(super) fn lanes(&self) -> Lanes {
+        self.open().map_or(Lanes::Any, |open| Lanes::Only(open.lane))
+    }
 }
 
 impl Open {
@@ -52,6 +57,7 @@ impl Open {
     pub(super) fn after(
         pipe: &Arc<Pipe>,
         lane: usize,
+        tenancy: &Arc<()>,
         replies: &[Reply],
         subject: Option<Subject>,
     ) -> Option<Arc<Self>> {
@@ -60,6 +66,7 @@ impl Open {
             subject => Arc::new(Self {
                 pipe: Arc::downgrade(pipe),
                 lane,
+                _tenancy: tenancy.clone(),
                 id: replies.first()?.file_id().ok()?,
                 closed: AtomicBool::new(false),
                 unfinished: AtomicBool::new(matches!(subject, Subject::NewFile)),
@@ -81,9 +88,9 @@ impl Open {
         let was_open = !self.closed.swap(true, SeqCst);
         let Some(pipe) = self.pipe.upgrade().filter(|_| was_open) else { return };
         if self.unfinished.load(SeqCst) {
-            pipe.chore(self.lane, Some(self.id), Request::delete());
+            pipe.chore(self.lane, self.id, Request::delete());
         }
-        pipe.chore(self.lane, Some(self.id), Request::close());
+        pipe.chore(self.lane, self.id, Request::close());
     }
 }
 
@@ -136,6 +143,10 @@ impl Slot {
         self.wake();
     }
 
+    pub(super) fn is_filled(&self) -> bool {
+        lock(&self.answer).is_some()
+    }
+
     pub(super) fn poll(&self) -> Option<Result<Answer>> {
         lock(&self.answer).take()
     }
@@ -155,7 +166,7 @@ pub(super) struct Exchange {
     pub(super) slot: Arc<Slot>,
     /// Each request's command, the credits that it still has out, and its reply.
     requests: Vec<(Command, u32, Option<Reply>)>,
-    flight: Option<Flight>,
+    passage: Option<Passage>,
     subject: Option<Subject>,
     crossed: u64,
 }
@@ -163,13 +174,27 @@ pub(super) struct Exchange {
 impl Exchange {
     pub(super) fn new(
         chain: &[Request<'_>],
-        flight: Option<Flight>,
+        passage: Option<Passage>,
         subject: Option<Subject>,
         slot: Arc<Slot>,
     ) -> Self {
         let requests = chain.iter().map(|request| (request.command, request.credits(), None));
         let crossed = chain.iter().map(|request| request.size() as u64).sum();
-        Self { slot, requests: requests.collect(), flight, subject, crossed }
+        Self { slot, requests: requests.collect(), passage, subject, crossed }
+    }
+
+    /// Its passage, if its read could still be asked for elsewhere.
+    pub(super) fn recallable(&self) -> Option<&Passage> {
+        self.passage.as_ref().filter(|passage| passage.cargo == Cargo::Recallable)
+    }
+
+    /// Tells its sender to ask again. The replies will be dropped when they come.
+    pub(super) fn recall(&mut self) {
+        if let Some(passage) = &mut self.passage {
+            passage.cargo = Cargo::Other;
+        }
+        let slot = std::mem::replace(&mut self.slot, Slot::unwatched());
+        slot.fill(Err(status::error(status::RECALLED)));
     }
 
     /// Takes the reply to one request, and says whether it was the last.
@@ -189,7 +214,7 @@ impl Exchange {
             // A wait for a lease break or a change may be long, and must not hold up others.
             // Reads and writes are deferred as a matter of course, and their bytes still come.
             if !matches!(command, Command::Read | Command::Write) {
-                self.flight.take().inspect(|flight| gate.land(flight, None));
+                self.passage.take().inspect(|passage| gate.land(passage, None));
             }
             self.slot.deferred.store(true, SeqCst);
             self.slot.wake();
@@ -198,10 +223,10 @@ impl Exchange {
         self.crossed += reply.place.len() as u64;
         *place = Some(reply);
         let complete = self.requests.iter().all(|(_, _, reply)| reply.is_some());
-        if let Some(flight) = self.flight.take_if(|_| complete) {
+        if let Some(passage) = self.passage.take_if(|_| complete) {
             let mut replies = self.requests.iter().filter_map(|request| request.2.as_ref());
             gate.note_load(replies.any(|reply| status::is_overload(reply.status())));
-            gate.land(&flight, Some(self.crossed));
+            gate.land(&passage, Some(self.crossed));
         }
         Ok(complete)
     }
@@ -219,14 +244,16 @@ impl Exchange {
 pub(super) struct Grant {
     pipe: Arc<Pipe>,
     allowance: Option<Allowance>,
+    pub(super) lane: usize,
     pub(super) bytes: u64,
     pub(super) credits: u32,
 }
 
 impl Grant {
     pub(super) fn new(pipe: &Arc<Pipe>, allowance: Allowance) -> Self {
-        let Allowance { bytes, credits, .. } = allowance;
-        Self { pipe: pipe.clone(), allowance: Some(allowance), bytes, credits }
+        let (Allowance { bytes, credits, .. }, lane) = (&allowance, allowance.passage.turn.lane);
+        let (bytes, credits) = (*bytes, *credits);
+        Self { pipe: pipe.clone(), allowance: Some(allowance), lane, bytes, credits }
     }
 
     pub(super) fn send(
@@ -237,9 +264,9 @@ impl Grant {
     ) -> Result<Arc<Slot>> {
         let cost = chain.iter().map(Request::credits).sum();
         let spare = self.credits.checked_sub(cost).ok_or_else(malformed)?;
-        let Allowance { lane, flight, .. } = self.allowance.take().ok_or_else(malformed)?;
+        let (lane, passage) = (self.lane, self.allowance.take().ok_or_else(malformed)?.passage);
         let slot = Slot::new(Some(call.clone()));
-        let exchange = Exchange::new(chain, Some(flight), Some(subject.clone()), slot.clone());
+        let exchange = Exchange::new(chain, Some(passage), Some(subject.clone()), slot.clone());
         let mut state = lock(&self.pipe.state);
         state.failure.clone().map_or(Ok(()), Err)?;
         state.gate.settle(lane, spare, spare);

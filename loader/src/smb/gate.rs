@@ -1,4 +1,4 @@
-//! Which request goes on the link next, given the window and each connection's credits.
+//! Which request goes on the link next, and on which connection.
 
 use std::{
     collections::{BTreeMap, HashMap, HashSet},
@@ -7,7 +7,8 @@ use std::{
 };
 
 use super::{
-    window::{Flight, Window},
+    spread::{self, Spread, Turn},
+    window::{Flight, MEASURABLE, Window},
     wire::CREDIT,
 };
 use crate::{Priority, call::Call};
@@ -20,25 +21,79 @@ const OVERHEAD: u64 = 512;
 const MIN_EXCHANGES: usize = 4;
 /// After this many exchanges with no sign of overload, one more at once is tried.
 const RECOVERY: usize = 16;
+/// How often one read may be moved to another connection.
+const MAX_RECALLS: u8 = 2;
+/// Writes may be held back by TCP if they are late for this many round trips in a row, while the
+/// connections carry less than this in each. A slow start is over sooner.
+const SLOW_TRIPS: u32 = 4;
+const SLOW_BYTES: u64 = 192 << 10;
+
+/// The connections that an exchange may use.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Lanes {
+    Any,
+    /// The one that its file is open on, or another if that one is behind.
+    Near(usize),
+    Only(usize),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Cargo {
+    /// A read that can be asked for again elsewhere.
+    Recallable,
+    Write,
+    Other,
+}
+
+impl Cargo {
+    /// That of a read that has been recalled so many times.
+    pub(super) fn read(recalls: u8) -> Self {
+        if recalls < MAX_RECALLS { Self::Recallable } else { Self::Other }
+    }
+}
+
+/// A direction of the link.
+#[derive(Clone, Copy)]
+pub(super) enum Way {
+    Down,
+    Up,
+}
 
 /// What an exchange needs.
 #[derive(Clone, Copy)]
 pub(super) struct Demand {
-    /// The connection that its file is open on.
-    pub(super) lane: Option<usize>,
+    pub(super) lanes: Lanes,
     /// The payload wanted, of which less may be granted.
     pub(super) bytes: u64,
     /// Credits for requests beside the payload.
     pub(super) credits: u32,
     /// Whether the payload can no longer be cut.
     pub(super) exact: bool,
+    pub(super) cargo: Cargo,
+}
+
+impl Demand {
+    pub(super) const fn new(lanes: Lanes, bytes: u64, credits: u32) -> Self {
+        Self { lanes, bytes, credits, exact: false, cargo: Cargo::Other }
+    }
+
+    /// The bytes that any connection could carry.
+    fn movable(&self) -> u64 {
+        if let Lanes::Only(_) = self.lanes { 0 } else { self.bytes }
+    }
 }
 
 pub(super) struct Allowance {
-    pub(super) lane: usize,
     pub(super) bytes: u64,
     pub(super) credits: u32,
+    pub(super) passage: Passage,
+}
+
+/// An exchange's share of the link and of its connection.
+pub(super) struct Passage {
     pub(super) flight: Flight,
+    pub(super) turn: Turn,
+    pub(super) cargo: Cargo,
 }
 
 /// One connection's credits.
@@ -75,6 +130,7 @@ type Place = (u8, u64, u64);
 
 pub(super) struct Gate {
     pub(super) window: Window,
+    pub(super) spread: Spread,
     pub(super) lanes: Vec<Credits>,
     waiting: BTreeMap<Place, (Arc<Call>, Demand)>,
     allowed: HashMap<u64, Allowance>,
@@ -89,6 +145,12 @@ pub(super) struct Gate {
     calm: usize,
     /// Whether a request has waited for credits while the window had room.
     pub(super) starved: bool,
+    /// Set when TCP's window seems to be holding a connection back.
+    pub(super) held: Option<Way>,
+    /// Since when writes have been slow.
+    slow_since: Option<Instant>,
+    /// When a file's bytes were last let through.
+    pub(super) carried: Instant,
 }
 
 fn rank(call: &Call, demand: &Demand) -> u8 {
@@ -100,6 +162,7 @@ impl Gate {
     pub(super) fn new(round_trip: Duration) -> Self {
         Self {
             window: Window::new(round_trip),
+            spread: Spread::new(round_trip),
             lanes: Vec::new(),
             waiting: BTreeMap::new(),
             allowed: HashMap::new(),
@@ -111,7 +174,37 @@ impl Gate {
             max_exchanges: usize::MAX,
             calm: 0,
             starved: false,
+            held: None,
+            slow_since: None,
+            carried: Instant::now(),
         }
+    }
+
+    pub(super) fn add_lane(&mut self, credits: u32, max_io: u64) {
+        self.lanes.push(Credits { free: credits, out: 0, max_io });
+        self.spread.resize(self.lanes.len(), Instant::now());
+        if self.spread.is_on {
+            self.window.widen(spread::FIRST);
+        }
+    }
+
+    /// Forgets all but the first `count` connections.
+    pub(super) fn narrow(&mut self, count: usize) {
+        self.lanes.truncate(count);
+        self.spread.resize(count, Instant::now());
+        self.spread.is_on = false;
+    }
+
+    /// The bytes in flight, and those waiting that another connection could carry.
+    pub(super) fn backlog(&self) -> u64 {
+        let waiting = self.waiting.values().map(|(_, demand)| demand.movable());
+        waiting.fold(self.spread.in_flight(), u64::saturating_add)
+    }
+
+    /// The bytes that idle connections could take over from slow ones.
+    pub(super) fn spare(&self, now: Instant) -> u64 {
+        let is_free = self.spread.is_on && self.waiting.values().all(|(_, d)| d.movable() == 0);
+        if is_free { self.spread.spare(now) } else { 0 }
     }
 
     pub(super) fn begin(&mut self, call: &Call) {
@@ -161,8 +254,8 @@ impl Gate {
     }
 
     pub(super) fn refund(&mut self, allowance: &Allowance) {
-        self.settle(allowance.lane, allowance.credits, allowance.credits);
-        self.land(&allowance.flight, None);
+        self.settle(allowance.passage.turn.lane, allowance.credits, allowance.credits);
+        self.land(&allowance.passage, None);
     }
 
     /// Records that `spent` credits are no longer out, and that `granted` came in.
@@ -173,11 +266,22 @@ impl Gate {
     }
 
     /// Ends an exchange, in which `crossed` bytes crossed if its time says anything of the link.
-    pub(super) fn land(&mut self, flight: &Flight, crossed: Option<u64>) {
+    pub(super) fn land(&mut self, passage: &Passage, crossed: Option<u64>) {
+        let (Passage { flight, turn, cargo }, now) = (passage, Instant::now());
         self.exchanges -= 1;
-        match crossed {
-            Some(bytes) => self.window.land(flight, bytes, Instant::now()),
-            None => self.window.give_back(flight),
+        let Some(bytes) = crossed else {
+            self.spread.give_back(turn);
+            return self.window.give_back(flight);
+        };
+        self.spread.land(turn, bytes, self.window.is_late(flight, now), now);
+        self.window.land(flight, bytes, self.spread.blames_link(), now);
+        if *cargo == Cargo::Write {
+            let trip = self.spread.trip;
+            let is_slow = now - flight.sent > trip * 3 / 2 && self.spread.per_trip() < SLOW_BYTES;
+            self.slow_since = is_slow.then(|| self.slow_since.unwrap_or(now));
+            if self.slow_since.is_some_and(|since| now - since > trip * SLOW_TRIPS) {
+                self.held = Some(Way::Up);
+            }
         }
     }
 
@@ -197,36 +301,69 @@ impl Gate {
         self.waiting.values().for_each(|(call, _)| call.wake());
     }
 
+    /// The connection for a demand, or none if all are `reserved`.
+    fn choose(&self, lanes: Lanes, reserved: &[bool], now: Instant) -> Option<usize> {
+        let open = (0..self.lanes.len()).filter(|&lane| !reserved[lane]);
+        let load = |lane| self.spread.load(lane, now);
+        let best = match self.spread.is_on {
+            true => open.min_by(|&a, &b| load(a).total_cmp(&load(b))),
+            false => open.max_by_key(|&lane| self.lanes[lane].free),
+        }?;
+        Some(match lanes {
+            Lanes::Any => best,
+            Lanes::Near(own) if self.spread.is_on && load(own) > load(best) + 0.25 => best,
+            Lanes::Near(own) | Lanes::Only(own) => own,
+        })
+    }
+
+    /// How much of a demand's payload one exchange on `lane` may carry.
+    fn cut(&self, demand: &Demand, click: bool, lane: usize) -> u64 {
+        let piece = self.window.piece(click).min(self.spread.piece(lane));
+        if demand.exact {
+            demand.bytes
+        } else {
+            demand.bytes.min(piece).min(self.lanes[lane].most())
+        }
+    }
+
     /// Lets through all that may go now.
     pub(super) fn admit(&mut self) {
         let now = Instant::now();
         let held = !self.clicks.is_empty() && now - self.last_click < CLICK_HOLD;
-        // A connection whose credits someone is waiting for gives none to those behind.
+        // A connection that someone is waiting for gives nothing to those behind.
         let mut reserved = vec![false; self.lanes.len()];
         let mut admitted = Vec::new();
         for (&place, (call, demand)) in &self.waiting {
-            let open = (0..self.lanes.len()).filter(|&lane| !reserved[lane]);
-            let Some(best) = open.max_by_key(|&lane| self.lanes[lane].free) else { break };
-            let lane = demand.lane.unwrap_or(best);
+            let Some(lane) = self.choose(demand.lanes, &reserved, now) else { break };
             let click = call.priority() == Priority::Click;
-            let most = self.window.piece(click).min(self.lanes[lane].most());
-            let bytes = if demand.exact { demand.bytes } else { demand.bytes.min(most) };
+            let bytes = self.cut(demand, click, lane);
             let fits = self.window.has_room(bytes + OVERHEAD, click) && (click || !held);
             if (bytes > 0 && !fits) || self.exchanges >= self.max_exchanges {
                 break;
+            }
+            if reserved[lane] || (bytes > 0 && !click && !self.spread.has_room(lane, now)) {
+                reserved[lane] = true;
+                continue;
             }
             // With nothing out no more will come, so the exchange must make do.
             let own = &mut self.lanes[lane];
             let wanted = demand.credits + bytes.div_ceil(CREDIT) as u32;
             let credits = if own.out == 0 { wanted.min(own.free).max(1) } else { wanted };
-            if reserved[lane] || !own.covers(credits) {
+            if !own.covers(credits) {
                 (reserved[lane], self.starved) = (true, true);
                 continue;
             }
             own.spend(credits);
             self.exchanges += 1;
-            let flight = self.window.take(bytes + OVERHEAD, now);
-            self.allowed.insert(place.2, Allowance { lane, bytes, credits, flight });
+            let passage = Passage {
+                flight: self.window.take(bytes + OVERHEAD, now),
+                turn: self.spread.take(lane, bytes + OVERHEAD, now),
+                cargo: demand.cargo,
+            };
+            self.allowed.insert(place.2, Allowance { bytes, credits, passage });
+            if bytes >= MEASURABLE || (bytes > 0 && call.priority() != Priority::Listing) {
+                self.carried = now;
+            }
             admitted.push(place);
         }
         for place in admitted {
@@ -239,12 +376,12 @@ impl Gate {
 mod tests {
     use super::*;
 
-    const FILE: Demand = Demand { lane: None, bytes: 1 << 20, credits: 2, exact: false };
+    const FILE: Demand = Demand::new(Lanes::Any, 1 << 20, 2);
 
     /// A gate whose window is full, with the allowances that filled it and one request waiting.
     fn full() -> (Gate, Vec<Allowance>, Arc<Call>, u64) {
         let mut gate = Gate::new(Duration::from_millis(100));
-        gate.lanes.push(Credits { free: 512, out: 0, max_io: 1 << 20 });
+        gate.add_lane(512, 1 << 20);
         let mut allowances = Vec::new();
         for number in 0.. {
             let (call, serial) = ask(&mut gate, number, Priority::Background);

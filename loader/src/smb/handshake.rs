@@ -54,6 +54,8 @@ pub(super) struct Handshake {
     pub(super) credits: u32,
     /// The quickest exchange so far.
     pub(super) round_trip: Duration,
+    /// How long TCP took to connect, and the server to answer after that.
+    greeting: [Duration; 2],
     pub(super) knows_dfs: bool,
     /// The running hash of the messages that set the session up.
     transcript: [u8; 64],
@@ -71,8 +73,14 @@ pub(super) fn unreachable(error: &io::Error) -> Error {
     }
 }
 
+/// A connection to `address`, and how long it took to make.
+fn connect(address: SocketAddr) -> io::Result<(TcpStream, Duration)> {
+    let began = Instant::now();
+    TcpStream::connect_timeout(&address, REACH).map(|socket| (socket, began.elapsed()))
+}
+
 /// Connects to the first of the server's addresses that answers.
-fn reach(share: &Share) -> Result<TcpStream> {
+fn reach(share: &Share) -> Result<(TcpStream, Duration)> {
     let deadline = Instant::now() + REACH;
     let (name, (sender, found)) = ((share.host.clone(), share.port), bounded(1));
     spawn("loader-resolve", move || drop(sender.send(name.to_socket_addrs())))?;
@@ -82,8 +90,7 @@ fn reach(share: &Share) -> Result<TcpStream> {
     let ((sender, attempts), mut error) = (unbounded(), unknown());
     for address in addresses {
         let sender = sender.clone();
-        let attempt = move || drop(sender.send(TcpStream::connect_timeout(&address, REACH)));
-        spawn("loader-connect", attempt)?;
+        spawn("loader-connect", move || drop(sender.send(connect(address))))?;
         match attempts.recv_deadline(deadline.min(Instant::now() + STAGGER)) {
             Ok(Ok(socket)) => return Ok(socket),
             Ok(Err(failure)) => error = unreachable(&failure),
@@ -101,10 +108,27 @@ fn reach(share: &Share) -> Result<TcpStream> {
     }
 }
 
+fn server(share: &Share) -> String {
+    format!("{}:{}", share.host, share.port)
+}
+
 impl Handshake {
     /// Connects and signs in. `previous` is a lost session, whose files the server should close.
     pub(super) fn begin(share: &Share, account: &Account, previous: u64) -> Result<Self> {
-        let socket = reach(share)?;
+        let mut handshake = Self::greet(reach(share)?)?;
+        account.standings.attempt(&server(share), |offered| {
+            handshake.sign_in(&share.host, account, previous, offered)
+        })?;
+        Ok(handshake)
+    }
+
+    /// Connects to a server that is already known, without saying who is asking.
+    pub(super) fn dial(address: SocketAddr) -> Result<Self> {
+        Self::greet(connect(address).map_err(|error| unreachable(&error))?)
+    }
+
+    /// Agrees on a dialect.
+    fn greet((socket, connecting): (TcpStream, Duration)) -> Result<Self> {
         socket.set_nodelay(true)?;
         socket.set_read_timeout(Some(REACH))?;
         let mut handshake = Self {
@@ -113,15 +137,36 @@ impl Handshake {
             next_id: 0,
             credits: 1,
             round_trip: Duration::MAX,
+            greeting: [connecting; 2],
             knows_dfs: false,
             transcript: [0; 64],
         };
         handshake.negotiate()?;
+        handshake.greeting[1] = handshake.round_trip;
         handshake.socket.set_read_timeout(Some(ANSWER))?;
-        account.standings.attempt(&format!("{}:{}", share.host, share.port), |offered| {
-            handshake.sign_in(&share.host, account, previous, offered)
-        })?;
         Ok(handshake)
+    }
+
+    /// What a round trip took during the greeting, on a link where the least is `round_trip`.
+    pub(super) fn link_delay(&self, round_trip: Duration) -> Duration {
+        match self.greeting {
+            // A proxy nearby accepted the connection, and then had to make its own.
+            [connecting, answering] if connecting < round_trip / 2 => {
+                answering.saturating_sub(round_trip)
+            }
+            [connecting, answering] => connecting.min(answering),
+        }
+    }
+
+    /// Signs in beside a session that the server has accepted. Only a refusal of the account
+    /// itself counts against it: any other may just be of one connection too many.
+    pub(super) fn join(&mut self, share: &Share, account: &Account) -> Result<()> {
+        account.standings.attempt(&server(share), |offered| {
+            self.sign_in(&share.host, account, 0, offered).map_err(|error| {
+                let is_vague = error.kind() == ErrorKind::LoginRefused && error.status() == 0;
+                if is_vague { ErrorKind::Unreachable.into() } else { error }
+            })
+        })
     }
 
     fn record(&mut self, message: &[u8]) {

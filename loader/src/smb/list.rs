@@ -46,8 +46,8 @@ fn open(visit: &Visit) -> Request<'static> {
 /// Lists a folder of up to about 500 entries. For a larger one, returns none.
 pub(super) fn small(visit: &Visit, detail: Detail) -> Result<Option<Records>> {
     let query = || Request::list(detail, CREDIT);
-    let chain = [open(visit), query(), query(), Request::close()];
-    let answer = visit.run(visit.admit(&Subject::Name, USUAL_SIZE, 3)?, &Subject::Name, &chain)?;
+    let chain = |_| vec![open(visit), query(), query(), Request::close()];
+    let answer = visit.fetch(USUAL_SIZE, 3, chain)?;
     let mut records = Records::default();
     Ok(gather(&answer, detail, &mut records)?.then_some(records))
 }

@@ -1,10 +1,12 @@
 //! The built-in SMB2 and SMB3 client.
 //!
 //! From the top down: `namespace` finds the share that holds a path; `list`, `read`, `write` and
-//! `notify` turn requests into chains; `chain` splits those where a server needs it; `gate` and
-//! `window` decide when each may go; `pipe`, `exchange` and `connection` carry them; `handshake`,
-//! `session`, `auth` and `crypto` make that safe; `wire` is the bytes.
+//! `notify` turn requests into chains; `chain` splits those where a server needs it; `gate`,
+//! `window` and `spread` decide when and where each may go; `pipe`, `exchange` and `connection`
+//! carry them, on as many connections as `widen` sees fit; `handshake`, `session`, `auth` and
+//! `crypto` make that safe; `wire` is the bytes.
 
+mod arrivals;
 mod auth;
 mod chain;
 mod connection;
@@ -15,9 +17,12 @@ mod handshake;
 mod list;
 mod namespace;
 mod notify;
+mod pieces;
 mod pipe;
 mod read;
 mod session;
+mod spread;
+mod widen;
 mod window;
 mod wire;
 mod write;
@@ -148,7 +153,7 @@ impl Route for Smb {
     }
 
     fn read(&self, call: &Arc<Call>, read: &Read) -> Result<(Buffer, Option<Stamp>)> {
-        self.visit(call, &read.path, |visit| read::whole(&visit, read))
+        self.visit(call, &read.path, |visit| read::whole(visit, read))
     }
 
     fn open(self: Arc<Self>, call: &Arc<Call>, path: &str) -> Result<Box<dyn Handle>> {

@@ -8,8 +8,9 @@ use std::sync::{
 use super::{
     auth::Account,
     chain::Chaining,
-    handshake::Handshake,
+    handshake::{Handshake, unreachable},
     pipe::{Fittings, OnLoss, Pipe, Tally},
+    widen::{Dialler, Welcome},
     wire::{malformed, status},
 };
 use crate::{ErrorKind, Result, Share, names, sync::lock};
@@ -49,6 +50,7 @@ pub(super) struct Namespace {
     on_loss: OnLoss,
     chaining: Arc<Chaining>,
     pub(super) tally: Arc<Mutex<Tally>>,
+    welcome: Arc<Mutex<Welcome>>,
     mounts: Mutex<Vec<Mount>>,
     /// Held while following a referral, so that many requests follow it once.
     following: Mutex<()>,
@@ -64,6 +66,7 @@ impl Namespace {
             on_loss,
             chaining: Arc::default(),
             tally: Arc::default(),
+            welcome: Arc::default(),
             mounts: Mutex::default(),
             following: Mutex::default(),
             closed: AtomicBool::new(false),
@@ -154,16 +157,14 @@ impl Namespace {
             return self.enter_any(targets.into_iter().map(deeper), on_loss, referrals - 1);
         }
         let is_dfs = handshake.session.envelope.dfs;
-        let (account, own) = (self.account.clone(), share.clone());
+        let (account, welcome) = (self.account.clone(), self.welcome.clone());
+        let address = handshake.socket.peer_addr().map_err(|error| unreachable(&error))?;
         let fittings = Fittings {
             prefix: if is_dfs { names::join(&share.host, &share.share) } else { String::new() },
             chaining: self.chaining.clone(),
             tally: self.tally.clone(),
             on_loss: on_loss.cloned(),
-            dial: Arc::new(move || {
-                let mut handshake = Handshake::begin(&own, &account, 0)?;
-                handshake.enter(&own.host, &own.share).map(|()| handshake)
-            }),
+            dialler: Dialler { share: share.clone(), address, account, welcome },
         };
         Ok((share.clone(), Pipe::new(handshake, fittings)?))
     }

@@ -3,6 +3,7 @@
 use super::{
     chain::Visit,
     exchange::{Answer, Subject},
+    gate::{Demand, Lanes},
     wire::{
         malformed,
         request::{Request, access, option},
@@ -25,7 +26,9 @@ fn hints(answer: &Answer) -> Result<Vec<Hint>> {
 
 pub(super) fn watch(visit: &Visit, sink: &mut dyn FnMut(Hint)) -> Result<()> {
     let open = Request::open(&visit.name(), access::READ, option::FOLDER);
-    let folder = visit.ask(&Subject::Name, &[open])?.open.ok_or_else(malformed)?;
+    // On an added connection, the open folder would keep them all from being hung up.
+    let grant = visit.pipe.admit(&visit.call, Demand::new(Lanes::Only(0), 0, 1))?;
+    let folder = visit.run(grant, &Subject::Name, &[open])?.open.ok_or_else(malformed)?;
     let result = follow(visit, &Subject::File(folder.clone()), sink);
     // The unanswered request would keep the folder open until its next change.
     folder.close();

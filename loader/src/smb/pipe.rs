@@ -7,20 +7,23 @@ use std::{
     collections::{BTreeMap, HashMap, VecDeque},
     net::{Shutdown, TcpStream},
     sync::{Arc, Mutex, MutexGuard},
+    thread,
+    time::Instant,
 };
 
 use crossbeam::channel::{Sender, unbounded};
 
 use super::{
+    arrivals::Arrivals,
     chain::Chaining,
     connection,
     exchange::{Answer, Exchange, Grant, Open, Slot},
     gate::{Credits, Demand, Gate},
     handshake::{Handshake, WANTED_CREDITS},
     session::{Session, UNSOLICITED},
+    widen::{self, Dialler, Widening},
     wire::{
         Command, FileId, malformed,
-        reply::Reply,
         request::{Envelope, Request},
     },
 };
@@ -30,14 +33,9 @@ use crate::{
     sync::{lock, spawn},
 };
 
-/// Connections are added until they hold this many credits together.
-const ENOUGH_CREDITS: u32 = 1024;
-const MAX_CONNECTIONS: u32 = 8;
 /// The most credits asked for at a time beyond those spent.
 const CREDIT_STEP: u32 = 256;
 
-/// Opens a further connection to the same share.
-pub(super) type Dial = Arc<dyn Fn() -> Result<Handshake> + Send + Sync>;
 pub(super) type OnLoss = Arc<dyn Fn(Error) + Send + Sync>;
 
 /// Frames and requests sent, over the life of a loader.
@@ -52,6 +50,8 @@ pub(super) struct Lane {
     /// An empty frame tells the writer to hang up.
     pub(super) outbox: Sender<Vec<u8>>,
     socket: TcpStream,
+    /// Shared with each file that is open on it.
+    tenancy: Arc<()>,
     next_id: u64,
     /// For each unanswered request, its exchange and its place in the chain.
     awaited: HashMap<u64, (u64, usize)>,
@@ -60,11 +60,63 @@ pub(super) struct Lane {
     chores: VecDeque<(Option<FileId>, Request<'static>)>,
 }
 
+impl Lane {
+    fn is_unused(&self) -> bool {
+        Arc::strong_count(&self.tenancy) == 1 && self.exchanges.is_empty() && self.chores.is_empty()
+    }
+
+    fn hang_up(&self) {
+        let _ = (self.socket.shutdown(Shutdown::Both), self.outbox.send(Vec::new()));
+    }
+}
+
 pub(super) struct State {
     pub(super) gate: Gate,
     pub(super) lanes: Vec<Lane>,
     pub(super) failure: Option<Error>,
-    widened: bool,
+    pub(super) widening: Widening,
+    /// When reads were last recalled.
+    recalled: Instant,
+}
+
+impl State {
+    /// Whether the connection that was put at `lane` with `session` is still there.
+    fn has(&self, lane: usize, session: &Arc<Session>) -> bool {
+        self.lanes.get(lane).is_some_and(|own| Arc::ptr_eq(&own.session, session))
+    }
+
+    /// Recalls the reads that are furthest behind, as far as idle connections can take them.
+    fn recall(&mut self) {
+        let (now, spread) = (Instant::now(), &self.gate.spread);
+        // Those last recalled need a moment to ask again.
+        if !spread.is_on || now - self.recalled < spread.trip / 8 {
+            return;
+        }
+        let mut spare = self.gate.spare(now);
+        if spare == 0 {
+            return;
+        }
+        self.recalled = now;
+        let exchanges = self.lanes.iter_mut().flat_map(|lane| lane.exchanges.values_mut());
+        let mut behind = Vec::from_iter(exchanges.filter_map(|exchange| {
+            let passage = exchange.recallable()?;
+            Some((spread.lag(&passage.turn, now)?, passage.flight.bytes, exchange))
+        }));
+        behind.sort_by(|a, b| a.0.total_cmp(&b.0));
+        while let Some((_, bytes, exchange)) = behind.pop().filter(|_| spare > 0) {
+            exchange.recall();
+            spare = spare.saturating_sub(bytes);
+        }
+    }
+
+    /// Hangs up the connections that were added for work that is now over.
+    fn narrow(&mut self) {
+        let Some(kept) = self.widening.narrower(&self.gate) else { return };
+        if self.gate.spread.in_flight() == 0 && self.lanes[kept..].iter().all(Lane::is_unused) {
+            self.lanes.drain(kept..).for_each(|lane| lane.hang_up());
+            self.gate.narrow(kept);
+        }
+    }
 }
 
 pub(super) struct Pipe {
@@ -74,8 +126,9 @@ pub(super) struct Pipe {
     /// The first connection's session.
     pub(super) session_id: u64,
     pub(super) chaining: Arc<Chaining>,
+    pub(super) arrivals: Mutex<Arrivals>,
+    pub(super) dialler: Dialler,
     tally: Arc<Mutex<Tally>>,
-    dial: Dial,
     on_loss: Option<OnLoss>,
 }
 
@@ -84,33 +137,59 @@ pub(super) struct Fittings {
     pub(super) prefix: String,
     pub(super) chaining: Arc<Chaining>,
     pub(super) tally: Arc<Mutex<Tally>>,
-    pub(super) dial: Dial,
+    pub(super) dialler: Dialler,
     pub(super) on_loss: Option<OnLoss>,
 }
 
 impl Pipe {
     pub(super) fn new(first: Handshake, fittings: Fittings) -> Result<Arc<Self>> {
-        let Fittings { prefix, chaining, tally, dial, on_loss } = fittings;
-        let gate = Gate::new(first.round_trip);
-        let state = Mutex::new(State { gate, lanes: Vec::new(), failure: None, widened: false });
-        let session_id = first.session.envelope.session;
-        let pipe = Arc::new(Self { state, prefix, session_id, chaining, tally, dial, on_loss });
+        let Fittings { prefix, chaining, tally, dialler, on_loss } = fittings;
+        let state = State {
+            gate: Gate::new(first.round_trip),
+            lanes: Vec::new(),
+            failure: None,
+            widening: Widening::new(),
+            recalled: Instant::now(),
+        };
+        let pipe = Arc::new(Self {
+            state: Mutex::new(state),
+            prefix,
+            session_id: first.session.envelope.session,
+            chaining,
+            arrivals: Mutex::new(Arrivals::new(first.round_trip, Instant::now())),
+            dialler,
+            tally,
+            on_loss,
+        });
         pipe.add(first)?;
         Ok(pipe)
     }
 
-    fn add(self: &Arc<Self>, handshake: Handshake) -> Result<()> {
-        let Handshake { socket, session, next_id, credits, .. } = handshake;
+    pub(super) fn add(self: &Arc<Self>, handshake: Handshake) -> Result<()> {
+        let Handshake { socket, session, next_id, credits, round_trip, .. } = handshake;
         let (session, (outbox, frames)) = (Arc::new(session), unbounded());
         let (reading, writing) = (socket.try_clone()?, socket.try_clone()?);
         let mut state = lock(&self.state);
         state.failure.clone().map_or(Ok(()), Err)?;
         let (pipe, own, lane) = (self.clone(), session.clone(), state.lanes.len());
         spawn("loader-send", move || connection::write(writing, &frames))?;
-        spawn("loader-receive", move || pipe.lose(connection::read(&pipe, lane, &own, reading)))?;
-        state.gate.lanes.push(Credits { free: credits, out: 0, max_io: session.max_io });
-        let (awaited, exchanges, chores) = Default::default();
-        state.lanes.push(Lane { session, outbox, socket, next_id, awaited, exchanges, chores });
+        spawn("loader-receive", move || {
+            let error = connection::read(&pipe, lane, &own, reading, round_trip);
+            let state = lock(&pipe.state);
+            let (is_wanted, trip) = (state.has(lane, &own), state.gate.spread.trip);
+            drop(state);
+            if is_wanted && lane > 0 {
+                // If the whole link has gone, the first connection says so meanwhile.
+                thread::sleep(trip);
+            }
+            if is_wanted && pipe.lose(error) && lane > 0 {
+                widen::note_drop(&pipe.dialler);
+            }
+        })?;
+        state.gate.add_lane(credits, session.max_io);
+        let (tenancy, awaited, exchanges, chores) = Default::default();
+        let lane = Lane { session, outbox, socket, tenancy, next_id, awaited, exchanges, chores };
+        state.lanes.push(lane);
         self.advance(state);
         Ok(())
     }
@@ -129,7 +208,7 @@ impl Pipe {
         state.gate.wake_all();
         let mut exchanges = Vec::new();
         for lane in &mut state.lanes {
-            let _ = (lane.socket.shutdown(Shutdown::Both), lane.outbox.send(Vec::new()));
+            lane.hang_up();
             exchanges.extend(lane.exchanges.drain().map(|(_, exchange)| exchange));
             lane.awaited.clear();
         }
@@ -138,12 +217,15 @@ impl Pipe {
         true
     }
 
-    fn lose(&self, error: Error) {
+    /// Says whether the pipe was up until now.
+    fn lose(&self, error: Error) -> bool {
         // Whatever broke this connection, a new one may work.
         let error = Error::new(ErrorKind::Unreachable, error.reason().to_owned());
-        if let (true, Some(on_loss)) = (self.fail(&error), &self.on_loss) {
+        let was_up = self.fail(&error);
+        if let (true, Some(on_loss)) = (was_up, &self.on_loss) {
             on_loss(error);
         }
+        was_up
     }
 
     /// Waits for room on the link.
@@ -166,16 +248,20 @@ impl Pipe {
         self.advance(state);
     }
 
-    /// Sends a request whose reply nobody needs, when there is a credit for it.
-    pub(super) fn chore(
-        self: &Arc<Self>,
-        lane: usize,
-        file: Option<FileId>,
-        request: Request<'static>,
-    ) {
+    /// Sends a request about an open file, whose reply nobody needs, when there is a credit for it.
+    pub(super) fn chore(self: &Arc<Self>, lane: usize, file: FileId, request: Request<'static>) {
         let mut state = lock(&self.state);
-        state.lanes[lane].chores.push_back((file, request));
+        state.lanes[lane].chores.push_back((Some(file), request));
         self.advance(state);
+    }
+
+    /// Sends a keepalive on a connection, unless that has been hung up.
+    pub(super) fn keep_alive(self: &Arc<Self>, lane: usize, session: &Arc<Session>) {
+        let mut state = lock(&self.state);
+        if state.has(lane, session) {
+            state.lanes[lane].chores.push_back((None, Request::echo()));
+            self.advance(state);
+        }
     }
 
     /// Does whatever a change of state has made possible.
@@ -197,13 +283,13 @@ impl Pipe {
             }
         }
         state.gate.admit();
-        if state.gate.starved && !std::mem::replace(&mut state.widened, true) {
-            let wanted = ENOUGH_CREDITS.div_ceil(state.gate.lanes[0].total().max(1));
-            for _ in 1..wanted.min(MAX_CONNECTIONS) {
-                // If the server takes no more connections, the first carries on alone.
-                let pipe = self.clone();
-                let _ =
-                    spawn("loader-widen", move || drop((pipe.dial)().and_then(|h| pipe.add(h))));
+        state.recall();
+        state.narrow();
+        let State { gate, widening, .. } = &mut *state;
+        if let Some(reason) = widening.begin(gate, &self.dialler) {
+            let pipe = self.clone();
+            if spawn("loader-widen", move || widen::run(&pipe, reason)).is_err() {
+                widening.end(gate, reason);
             }
         }
     }
@@ -234,12 +320,22 @@ impl Pipe {
     }
 
     /// Takes in the replies of one frame.
-    pub(super) fn receive(self: &Arc<Self>, lane: usize, replies: Vec<Reply>) -> Result<()> {
+    pub(super) fn receive(
+        self: &Arc<Self>,
+        lane: usize,
+        session: &Arc<Session>,
+        frame: Vec<u8>,
+    ) -> Result<()> {
+        let replies = session.unpack(frame)?;
         // Declared first to be dropped last: dropping a file takes the lock.
         let mut finished = Vec::new();
         let mut guard = lock(&self.state);
+        if !guard.has(lane, session) {
+            return Err(ErrorKind::Cancelled.into());
+        }
         let State { gate, lanes, .. } = &mut *guard;
-        let Lane { awaited, exchanges, .. } = &mut lanes[lane];
+        let Lane { awaited, exchanges, tenancy, .. } = &mut lanes[lane];
+        let tenancy = tenancy.clone();
         for reply in replies.into_iter().filter(|reply| reply.id() != UNSOLICITED) {
             let (id, interim) = (reply.id(), reply.is_interim());
             let &(key, index) = awaited.get(&id).ok_or_else(malformed)?;
@@ -256,7 +352,7 @@ impl Pipe {
         self.advance(guard);
         for exchange in finished {
             let (slot, replies, file) = exchange.finish();
-            let open = Open::after(self, lane, &replies, file);
+            let open = Open::after(self, lane, &tenancy, &replies, file);
             slot.fill(Ok(Answer { replies, open }));
         }
         if stuck {

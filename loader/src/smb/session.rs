@@ -46,6 +46,17 @@ impl Session {
         }
     }
 
+    /// Whether the same dialect and algorithms were agreed on as for `other`.
+    pub(super) fn speaks_as(&self, other: &Self) -> bool {
+        (self.dialect, self.signing, self.cipher) == (other.dialect, other.signing, other.cipher)
+    }
+
+    /// Whether any request that is made for `other` could go here instead, and be as safe.
+    pub(super) fn can_stand_in_for(&self, other: &Self) -> bool {
+        let terms = |it: &Self| (it.keys.is_some(), it.encrypt, it.envelope.dfs);
+        self.speaks_as(other) && terms(self) == terms(other)
+    }
+
     /// A chain as it goes on the wire: signed or encrypted, after its length.
     pub(super) fn pack(&self, chain: &[Request<'_>], envelope: &Envelope) -> Result<Vec<u8>> {
         let room = PREFIX + if self.encrypt { SEAL } else { 0 };
@@ -99,5 +110,28 @@ pub(super) fn frame_length(prefix: &[u8]) -> Result<usize> {
     match prefix.array::<PREFIX>(0)? {
         prefix @ [0, ..] => Ok(u32::from_be_bytes(prefix) as usize),
         _ => Err(Error::new(ErrorKind::Protocol, "the server does not speak SMB2")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn encrypted() -> Session {
+        let (dialect, signing, cipher) = (Dialect::V302, Signing::Cmac, Some(Cipher::Ccm128));
+        let keys = Keys::derive(dialect, signing, cipher, &[7; 16], &[0; 64]).ok();
+        Session { dialect, signing, cipher, keys, encrypt: true, ..Session::new() }
+    }
+
+    #[test]
+    fn a_weaker_session_cannot_stand_in_for_a_stronger() {
+        assert!(encrypted().can_stand_in_for(&encrypted()));
+        for weaker in [
+            Session { encrypt: false, ..encrypted() },
+            Session { keys: None, ..encrypted() },
+            Session { dialect: Dialect::V300, ..encrypted() },
+        ] {
+            assert!(!weaker.can_stand_in_for(&encrypted()));
+        }
     }
 }

@@ -25,7 +25,7 @@ const LONG_TRAIN: Duration = Duration::from_secs(2);
 /// One request takes at most this fraction of the window, so that the link never drains.
 const PIECES: u64 = 4;
 /// Less than this says nothing about bandwidth.
-const MEASURABLE: u64 = 16 << 10;
+pub(super) const MEASURABLE: u64 = 16 << 10;
 
 /// The requests sent in one stretch of time.
 struct Train {
@@ -52,8 +52,8 @@ pub(super) struct Window {
 
 /// One request's share of the window.
 pub(super) struct Flight {
-    bytes: u64,
-    sent: Instant,
+    pub(super) bytes: u64,
+    pub(super) sent: Instant,
     delivered: u64,
     trains: [Arc<Train>; 2],
 }
@@ -84,18 +84,33 @@ impl Window {
         Flight { bytes, sent: now, delivered: self.delivered, trains: self.trains.clone() }
     }
 
+    /// Makes room for a connection that the link is known to have space for.
+    pub(super) fn widen(&mut self, bytes: u64) {
+        self.size = MAX.min(self.size.max(self.in_flight) + bytes);
+    }
+
+    /// The longest that a flight should take.
+    fn allowed(&self) -> Duration {
+        self.round_trip + TARGET.max(self.round_trip)
+    }
+
+    /// The margin keeps a window of just the right size from shrinking.
+    pub(super) fn is_late(&self, flight: &Flight, now: Instant) -> bool {
+        now - flight.sent > self.allowed() * 5 / 4
+    }
+
     /// Ends a flight that shows nothing about the link.
     pub(super) fn give_back(&mut self, flight: &Flight) {
         self.in_flight -= flight.bytes;
     }
 
     /// Ends a flight in which `crossed` bytes really crossed.
-    pub(super) fn land(&mut self, flight: &Flight, crossed: u64, now: Instant) {
+    pub(super) fn land(&mut self, flight: &Flight, crossed: u64, may_shrink: bool, now: Instant) {
         self.give_back(flight);
         self.delivered += crossed;
         let took = now - flight.sent;
         self.round_trip = self.round_trip.min(took);
-        let allowed = self.round_trip + TARGET.max(self.round_trip);
+        let allowed = self.allowed();
         let size_for = |bytes: u64, span: Duration| {
             ((bytes as f64 * allowed.div_duration_f64(span)) as u64).clamp(MIN, MAX)
         };
@@ -109,8 +124,7 @@ impl Window {
                 self.bandwidth = self.bandwidth.max(Some(rate as u64));
             }
         }
-        // The margin keeps a window of just the right size from shrinking.
-        if took > allowed * 5 / 4 {
+        if may_shrink && self.is_late(flight, now) {
             self.size = self.size.min(size_for(self.delivered - flight.delivered, took));
         }
     }
@@ -154,7 +168,7 @@ mod tests {
             longest = longest.max(free.saturating_duration_since(now));
             let Some((flight, arrival, ends_pieces)) = flights.pop_front() else { break };
             (now, closes) = (arrival, closes + u32::from(ends_pieces));
-            window.land(&flight, flight.bytes, now);
+            window.land(&flight, flight.bytes, true, now);
         }
         let ratio = (now - start).as_secs_f64() / (total as f64 / rate + round_trip.as_secs_f64());
         let mbit = window.bandwidth.unwrap() as f64 / 125_000.0;

@@ -120,8 +120,11 @@ impl Upload<'_> {
         permissions: Option<&[u8]>,
     ) -> Result<&'d [u8]> {
         let (name, ending) = (self.visit.name_of(&self.path), self.ending());
-        let grant =
-            self.visit.admit(&Subject::NewFile, data.len() as u64, 1 + ending.len() as u32)?;
+        let grant = self.visit.admit_write(
+            &Subject::NewFile,
+            data.len() as u64,
+            1 + ending.len() as u32,
+        )?;
         let (piece, rest) = data.split_at(grant.bytes as usize);
         let mut chain = vec![Request::create(
             &name,
@@ -152,7 +155,7 @@ impl Upload<'_> {
     fn write(&mut self, mut data: &[u8]) -> Result<()> {
         let file = self.file()?;
         while !data.is_empty() {
-            let grant = self.visit.admit(&file, data.len() as u64, 0)?;
+            let grant = self.visit.admit_write(&file, data.len() as u64, 0)?;
             let (length, (piece, rest)) = (grant.bytes, data.split_at(grant.bytes as usize));
             let slot =
                 grant.send(&self.visit.call, &file, &[Request::write(self.length, piece)])?;

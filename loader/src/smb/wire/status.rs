@@ -20,6 +20,8 @@ pub(crate) const BAD_NETWORK_NAME: u32 = 0xC000_00CC;
 pub(crate) const INTERNAL_ERROR: u32 = 0xC000_00E5;
 pub(crate) const PATH_NOT_COVERED: u32 = 0xC000_0257;
 pub(crate) const SESSION_EXPIRED: u32 = 0xC000_035C;
+/// Our own, from the range left to applications: the read is better asked for again elsewhere.
+pub(crate) const RECALLED: u32 = 0xE000_0001;
 
 /// Whether the server has forgotten the session or the share, so that only reconnecting helps.
 pub(crate) fn ends_session(status: u32) -> bool {

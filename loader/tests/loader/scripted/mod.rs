@@ -4,6 +4,7 @@ mod reading;
 mod server;
 mod store;
 mod watching;
+mod widening;
 mod writing;
 
 use briefcase_loader::Loader;

@@ -63,7 +63,7 @@ struct Connection {
 }
 
 pub struct Server {
-    address: SocketAddr,
+    pub address: SocketAddr,
     state: Arc<Mutex<State>>,
 }
 
