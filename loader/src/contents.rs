@@ -59,6 +59,8 @@ pub(crate) fn allocate(size: u64) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     let size = usize::try_from(size).map_err(|_| ErrorKind::TooLarge)?;
     bytes.try_reserve_exact(size).map_err(|_| ErrorKind::TooLarge)?;
+    #[cfg(target_os = "linux")]
+    crate::pages::prefer_huge(bytes.spare_capacity_mut());
     Ok(bytes)
 }
 

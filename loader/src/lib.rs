@@ -45,6 +45,8 @@ mod names;
 mod nt;
 mod options;
 mod os;
+#[cfg(target_os = "linux")]
+mod pages;
 mod queue;
 mod request;
 mod resolve;

@@ -33,7 +33,7 @@ pub enum WriteMode {
     /// Writes and flushes a temporary file, then renames it unless the name is taken.
     NewAtomic,
     /// Writes and flushes a temporary file, then renames it over any old file, whose permissions
-    /// it keeps.
+    /// it keeps. Through the OS, it refuses a link, a device or a pipe.
     Replace,
 }
 

@@ -183,6 +183,10 @@ impl Route for Os {
 
     fn put(&self, call: &Arc<Call>, put: &Put<'_>, source: &mut dyn Source) -> Result<u64> {
         let (target, first) = (self.full(put.path), self.full(put.staging.unwrap_or(put.path)));
+        // A rename would put a plain file in the place of a link, a device or a pipe.
+        if put.replace && fs::symlink_metadata(&target).is_ok_and(|old| !old.is_file()) {
+            return Err(ErrorKind::NotAFile.into());
+        }
         let began = Instant::now();
         let mut file = system::create(&first, put.replace.then_some(&target))?;
         lock(&self.pace).opened(began.elapsed());

@@ -62,9 +62,15 @@ pub(super) fn append(
     count: usize,
     offset: u64,
 ) -> io::Result<usize> {
-    let spare = &mut bytes.spare_capacity_mut()[..count];
-    let read = || rustix::io::pread(file, &mut *spare, offset).map(|(filled, _)| filled.len());
-    let got = rustix::io::retry_on_intr(read)?;
+    let (spare, _beyond) = bytes.spare_capacity_mut().split_at_mut(count);
+    let once = || rustix::io::pread(file, &mut *spare, offset).map(|(filled, _)| filled.len());
+    let read = || rustix::io::retry_on_intr(once);
+    #[cfg(target_os = "linux")]
+    let read = || {
+        let next = _beyond.len().min(count + crate::pages::HUGE_PAGE);
+        crate::pages::ready_during(&mut _beyond[..next], read)
+    };
+    let got = read()?;
     // SAFETY: `pread` initialised the first `got` bytes of the spare capacity.
     unsafe { bytes.set_len(bytes.len() + got) };
     Ok(got)

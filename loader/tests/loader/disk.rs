@@ -73,6 +73,12 @@ fn long_paths_and_names_that_windows_would_change_are_kept() {
     assert_eq!(load(&on_disk(&folder.path().join("Acme Inc."))).len(), 2);
 }
 
+#[test]
+fn a_file_of_many_pieces_is_whole() {
+    let files = files(1, 21_000_001, 0);
+    assert_same(&load(&on_disk(folder_with(&files).path())), &files);
+}
+
 #[cfg(unix)]
 mod unix {
     use std::{
@@ -118,5 +124,22 @@ mod unix {
         fs::set_permissions(&path, fs::Permissions::from_mode(0o640)).unwrap();
         on_disk(folder.path()).write_now(Write::bytes("a", WriteMode::Replace, "new")).unwrap();
         assert_eq!(fs::metadata(&path).unwrap().permissions().mode() & 0o777, 0o640);
+    }
+
+    #[test]
+    fn only_a_plain_file_is_replaced() {
+        let folder = folder_with(&[("file".into(), b"old".into())].into());
+        let path = |name| folder.path().join(name);
+        symlink("file", path("link")).unwrap();
+        symlink("missing", path("broken")).unwrap();
+        assert!(std::process::Command::new("mkfifo").arg(path("pipe")).status().unwrap().success());
+        let loader = on_disk(folder.path());
+        for name in ["link", "broken", "pipe"] {
+            let written = loader.write_now(Write::bytes(name, WriteMode::Replace, "new"));
+            assert_eq!(failure(written), ErrorKind::NotAFile, "{name}");
+            assert!(!path(name).symlink_metadata().unwrap().is_file(), "{name}");
+        }
+        assert_eq!(fs::read(path("file")).unwrap(), b"old");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 4);
     }
 }
