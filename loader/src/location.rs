@@ -3,7 +3,7 @@
 use std::{
     ffi::OsStr,
     fmt,
-    path::{Path, PathBuf},
+    path::{Component, Path, PathBuf},
     str::FromStr,
 };
 
@@ -86,6 +86,54 @@ impl Location {
         match self {
             Self::Path(path) => Self::Path(crate::os::absolute(path).components().collect()),
             Self::Smb(_) => self.clone(),
+        }
+    }
+
+    /// The same place, with links followed as far as its path exists. Blocks.
+    pub fn without_links(&self) -> Self {
+        let real = |path: &Path| {
+            let real =
+                |top: &Path| Some(top.canonicalize().ok()?.join(path.strip_prefix(top).ok()?));
+            path.ancestors().find_map(real)
+        };
+        self.absolute().as_path().and_then(real).map_or_else(|| self.clone(), Self::Path)
+    }
+
+    /// This place's path below `outer`, with `/`; empty if they are the same place.
+    ///
+    /// Touches no disk or network, so sees no links. The user is ignored, and so is case on a
+    /// share and on Windows.
+    pub fn within(&self, outer: &Self) -> Option<String> {
+        let (own, above) = (self.names(), outer.names());
+        let (start, rest) = own.split_at_checked(above.len())?;
+        let is_inside = std::mem::discriminant(self) == std::mem::discriminant(outer)
+            && start.iter().zip(&above).all(|(a, b)| self.is_same_name(a, b));
+        is_inside.then(|| rest.join("/"))
+    }
+
+    /// Whether two names or paths are one and the same at this place.
+    pub(crate) fn is_same_name(&self, one: &str, other: &str) -> bool {
+        let ignores_case = cfg!(windows) || self.as_path().is_none();
+        one == other || (ignores_case && one.to_lowercase() == other.to_lowercase())
+    }
+
+    /// The names from the top down, with no `.` or `..`.
+    fn names(&self) -> Vec<String> {
+        match self {
+            Self::Path(path) => {
+                let mut plain = PathBuf::new();
+                for component in crate::os::absolute(path).components() {
+                    match component {
+                        Component::ParentDir => drop(plain.pop()),
+                        component => plain.push(component),
+                    }
+                }
+                plain.iter().map(names::from_os).collect()
+            }
+            Self::Smb(share) => {
+                let top = [format!("{}:{}", share.host, share.port), share.share.clone()];
+                top.into_iter().chain(share.path.split_terminator('/').map(Into::into)).collect()
+            }
         }
     }
 
@@ -261,6 +309,21 @@ mod tests {
         for text in [r"\\files\deals\Acme\1", r"\\?\UNC\files\deals\Acme\1\"] {
             assert_eq!(Share::from_unc(text).unwrap().to_string(), "smb://files/deals/Acme/1");
         }
+    }
+
+    #[test]
+    fn a_place_is_found_within_another_by_its_text() {
+        let place = |text| Location::parse(text).unwrap();
+        let within = |inner, outer| place(inner).within(&place(outer));
+        assert_eq!(within("deals/x/../Acme/./Tax/a.docx", "deals/Acme").unwrap(), "Tax/a.docx");
+        assert_eq!(
+            within("smb://ann@FILES/Deals/Acme/Tax", "smb://files/deals/acme").unwrap(),
+            "Tax"
+        );
+        assert_eq!(within("deals/Acme/", "deals/Acme").unwrap(), "");
+        assert_eq!(within("deals/Acme 2", "deals/Acme"), None);
+        assert_eq!(within("deals", "deals/Acme"), None);
+        assert_eq!(within("smb://files:446/deals/Acme", "smb://files/deals"), None);
     }
 
     #[test]

@@ -6,8 +6,7 @@ use crossbeam::channel::unbounded;
 
 use super::{Progress, Report, run};
 use crate::{
-    Entry, Error, ErrorKind, Kind, Listing, Loader, Location, Result, Stamp, names,
-    write::is_staging_name,
+    Entry, Error, ErrorKind, Kind, Listing, Loader, Result, Stamp, names, write::is_staging_name,
 };
 
 /// What has a file's name in the destination.
@@ -108,24 +107,6 @@ fn not_a_file(entry: &Entry) -> Error {
     }
 }
 
-/// The path of `inner` within `outer`, if it is there; on a share, in lower case.
-fn within(outer: &Location, inner: &Location) -> Option<String> {
-    let real = |location: &Location| match location.absolute() {
-        Location::Path(path) => {
-            let found = path.ancestors().find_map(|top| Some((top.canonicalize().ok()?, top)));
-            let (real, top) = found.unwrap_or((path.clone(), &path));
-            let full = real.join(path.strip_prefix(top).unwrap_or(&path));
-            full.iter().map(names::from_os).collect::<Vec<_>>()
-        }
-        Location::Smb(share) => {
-            let server = format!("{}:{}:{}", share.host, share.port, share.share).to_lowercase();
-            let path = share.path.to_lowercase();
-            [&server[..]].into_iter().chain(path.split_terminator('/')).map(Into::into).collect()
-        }
-    };
-    real(inner).strip_prefix(&real(outer)[..]).map(|rest| rest.join("/"))
-}
-
 /// Lists both sides, every known folder at once, and gives `found` the work for each folder.
 pub(super) fn survey(from: &Loader, to: &Loader, mut found: impl FnMut(Work)) -> Result<()> {
     /// A listing of one side, or none for a folder known to be missing.
@@ -164,11 +145,11 @@ pub(super) fn survey(from: &Loader, to: &Loader, mut found: impl FnMut(Work)) ->
                 let entries = here.iter().flat_map(|here| &here.entries);
                 for entry in entries.filter(|entry| !is_staging_name(&entry.name)) {
                     let path = names::join(&folder, &entry.name);
-                    let inner = inner.get_or_insert_with(|| within(from.location(), to.location()));
-                    let is_destination = |inner: &String| match from.location() {
-                        Location::Smb(_) => *inner == path.to_lowercase(),
-                        Location::Path(_) => *inner == path,
-                    };
+                    let inner = inner.get_or_insert_with(|| {
+                        to.location().without_links().within(&from.location().without_links())
+                    });
+                    let is_destination =
+                        |inner: &String| from.location().is_same_name(inner, &path);
                     match entry.kind {
                         Kind::File => work.add(path.clone(), path, entry, there.as_ref()),
                         Kind::Folder if inner.as_ref().is_some_and(is_destination) => {}
