@@ -2,7 +2,6 @@
 
 use std::{
     fmt,
-    ops::Range,
     sync::{Arc, Mutex},
     time::Duration,
 };
@@ -115,18 +114,6 @@ impl Loader {
             },
             done,
         )
-    }
-
-    /// Reads several ranges of one version of a file. Each is cut short at the file's end.
-    pub fn read_ranges(
-        &self,
-        read: impl Into<Read>,
-        ranges: Vec<Range<u64>>,
-        done: impl FnOnce(Result<Vec<Contents>>) + Send + 'static,
-    ) -> Ticket {
-        let lengths = ranges.iter().map(|range| range.end.saturating_sub(range.start));
-        let reserve = lengths.fold(0, u64::saturating_add);
-        self.read_steps(read.into(), reserve, move |file| file.read(&ranges), done)
     }
 
     /// Opens a file once and lets `steps` read ranges that depend on earlier ones.

@@ -12,6 +12,7 @@ const SHORTEST_NAME: usize = 3;
 /// How a [`Check`] ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Verdict {
     /// It works.
     Pass,

@@ -11,6 +11,7 @@ use crate::{loading, saving};
 
 /// Whether the run may write.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Mode {
     /// Works in a new subfolder, `briefcase-smoke-…`, and removes it.
     Scratch,

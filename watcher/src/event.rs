@@ -5,6 +5,8 @@ use briefcase_loader::Error;
 use crate::{File, Tree};
 
 /// A difference from what was last reported. Paths are relative to the root and use `/`.
+///
+/// There will be no other kind, since a copy of the tree would go wrong by ignoring one.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Change {
     /// There is a file where there was none.
@@ -65,6 +67,7 @@ pub enum Event {
     /// Sent before [`Listed`](Self::Listed), after changes, and about once a minute otherwise.
     Confirmed(Tree),
     /// A subfolder could not be listed, or is a link. It keeps the files that it had.
+    #[non_exhaustive]
     Unlisted {
         /// The subfolder.
         path: String,
@@ -72,6 +75,7 @@ pub enum Event {
         error: Error,
     },
     /// A subfolder that was [`Unlisted`](Self::Unlisted) has been listed, or has gone.
+    #[non_exhaustive]
     Relisted {
         /// The subfolder.
         path: String,
@@ -82,6 +86,7 @@ pub enum Event {
     Online,
     /// The root could not be listed. Nothing is removed. This ends a watcher that runs once, or
     /// whose login was refused; any other keeps trying, and reports each outage once.
+    #[non_exhaustive]
     Failed {
         /// Why.
         error: Error,

@@ -72,7 +72,7 @@ impl Tree {
         postcard::to_stdvec(&(FORMAT_VERSION, self)).unwrap_or_default()
     }
 
-    /// Reads what [`to_bytes`](Self::to_bytes) made, unless it is malformed or of another version.
+    /// Reads what [`to_bytes`](Self::to_bytes) made, in this release or an earlier one.
     pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
         postcard::from_bytes(bytes.strip_prefix(&[FORMAT_VERSION])?).ok()
     }
@@ -96,4 +96,19 @@ pub(crate) fn below<'a, T>(
     let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
     let after = map.range::<str, _>((Bound::Excluded(prefix.as_str()), Bound::Unbounded));
     after.map_while(move |(path, _)| Some((path.as_str(), path.strip_prefix(&prefix)?)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_tree_stored_by_the_first_release_still_opens() {
+        let stored = b"\x01\x01\x03x/a\x05\x04\x05\x01\x07\x01\x01\x00\x01\x09\x00\x00";
+        let tree = Tree::from_bytes(stored).unwrap();
+        let stamp = Stamp { size: 5, modified: 2, changed: -3 };
+        let file = File { stamp, id: Some(7), offline: true };
+        assert_eq!(Vec::from_iter(tree.files()), [("x/a", &file)]);
+        assert_eq!(tree.volume(), Some(briefcase_loader::Volume(9)));
+    }
 }

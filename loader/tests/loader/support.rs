@@ -130,7 +130,8 @@ pub fn check_reads(loader: &Loader) {
     assert!(loader.read_now(Read::new("empty").size_hint(10)).unwrap().is_empty());
 
     let ranges = vec![299_990..400_000, 5..100_005, 7..7, 500_000..u64::MAX];
-    let pieces = start(|done| loader.read_ranges("A/large", ranges, done)).finish().unwrap();
+    let pieces = start(|done| loader.read_with("A/large", move |file| file.read(&ranges), done));
+    let pieces = pieces.finish().unwrap();
     let expected: [&[u8]; 4] = [&large[299_990..], &large[5..100_005], &[], &[]];
     assert!(pieces.iter().map(|piece| &piece[..]).eq(expected));
     for hint in [300_000, 10, 900_000] {

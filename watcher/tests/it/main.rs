@@ -121,7 +121,7 @@ impl Client {
                 assert!(self.unlisted.insert(path.clone()));
                 format!("unlisted:{path}")
             }
-            Event::Relisted { path } => {
+            Event::Relisted { path, .. } => {
                 assert!(self.unlisted.remove(&path));
                 format!("relisted:{path}")
             }
