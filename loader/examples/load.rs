@@ -21,7 +21,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         for entry in entries.iter().filter(|entry| entry.kind == Kind::File && !entry.offline) {
             let (path, sender) = (join(&folder, &entry.name), sender.clone());
             loader.read(Read::new(&path).size_hint(entry.stamp.size), move |contents| {
-                let _ = sender.send(contents.map(|bytes| format!("{path}: {} bytes", bytes.len())));
+                // `{:?}` escapes whatever in a name could steer a terminal.
+                let line = contents.map(|bytes| format!("{path:?}: {} bytes", bytes.len()));
+                let _ = sender.send(line);
             });
         }
     }
