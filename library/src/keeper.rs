@@ -15,7 +15,7 @@ use rayon::prelude::*;
 
 use crate::failure::no_thread;
 use crate::outbox::Outbox;
-use crate::places::{self, Overlaps, cache_name, path_within};
+use crate::places::{self, Overlaps, cache_name};
 use crate::server::listed_file;
 
 /// An entry holds an outcome's sections and then, for a PDF, the file itself.
@@ -111,7 +111,10 @@ impl Drop for Keeper {
 /// Shows `deal` what a cached folder above `location` holds of it, and says whether there was any.
 pub(crate) fn restore_from_above(cache: &Cache, location: &Location, deal: &mut Deal) -> bool {
     let above = cache.summaries().into_iter().filter_map(|summary| {
-        let path = path_within(&Location::parse(&summary.place).ok()?, location)?;
+        let place = Location::parse(&summary.place).ok()?;
+        // What another user of the share could read is not shown.
+        let is_ours = |path: &String| cache_name(&place.join(path)) == cache_name(location);
+        let path = location.within(&place).filter(is_ours)?;
         Some((summary.confirmed?, summary.place, path))
     });
     let Some((_, place, path)) = above.max() else { return false };

@@ -1,6 +1,6 @@
 //! How the cache names folders, and which of them lie inside one another.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Component, PathBuf};
 
 use ahash::AHashMap;
 use briefcase_cache::{Cache, Error, Folder};
@@ -25,14 +25,14 @@ pub fn forget(cache: &Cache, folder: &Location) -> Result<Forgotten, Failure> {
 
 /// After a failure it still erases all that it can.
 pub(crate) fn erase(cache: &Cache, folder: &Location) -> Result<Forgotten, Error> {
-    let (mut forgotten, mut outcome, real) = (Forgotten::default(), Ok(()), without_links(folder));
+    let (mut forgotten, mut outcome, real) = (Forgotten::default(), Ok(()), folder.without_links());
     for name in cache.places() {
         let Ok(place) = Location::parse(&name) else { continue };
-        let pairs = [(folder.clone(), place.clone()), (real.clone(), without_links(&place))];
-        if pairs.iter().any(|(folder, place)| path_within(folder, place).is_some()) {
+        let pairs = [(folder.clone(), place.clone()), (real.clone(), place.without_links())];
+        if pairs.iter().any(|(folder, place)| place.within(folder).is_some()) {
             outcome = outcome.and(cache.forget(&name).map(drop));
             forgotten.erased += 1;
-        } else if let Some(path) = pairs.iter().find_map(|(it, place)| path_within(place, it)) {
+        } else if let Some(path) = pairs.iter().find_map(|(it, place)| it.within(place)) {
             let (holder, prefix) = (cache.folder(&name), folded(&place, &format!("{path}/")));
             for entry in holder.entries() {
                 if folded(&place, &format!("{}/", entry.path())).starts_with(&prefix) {
@@ -81,9 +81,9 @@ impl Overlap {
     fn of(cache: &Cache, ours: &Location, name: &str) -> Option<Self> {
         let theirs = Location::parse(name).ok().filter(|_| name != cache_name(ours))?;
         let as_prefix = |path: String| folded(ours, format!("{path}/").trim_start_matches('/'));
-        let (added, dropped) = match path_within(ours, &theirs) {
+        let (added, dropped) = match theirs.within(ours) {
             Some(inside) => (as_prefix(inside), String::new()),
-            None => (String::new(), as_prefix(path_within(&theirs, ours)?)),
+            None => (String::new(), as_prefix(ours.within(&theirs)?)),
         };
         let folder = cache.folder(name);
         let paths = folder.entries().into_iter().filter_map(|entry| {
@@ -105,17 +105,6 @@ fn folded(location: &Location, text: &str) -> String {
     if cfg!(windows) || location.as_path().is_none() { text.to_lowercase() } else { text.into() }
 }
 
-/// The path of `inner` below `outer`, with `/`; empty if they are the same place.
-pub(crate) fn path_within(outer: &Location, inner: &Location) -> Option<String> {
-    let (outer, mut above, mut names) = (cache_name(outer), plain(inner), Vec::new());
-    while cache_name(&above) != outer {
-        let (parent, name) = above.split_file()?;
-        names.insert(0, name);
-        above = parent;
-    }
-    Some(names.join("/"))
-}
-
 /// An absolute location with no `.` or `..`.
 fn plain(location: &Location) -> Location {
     let location = location.absolute();
@@ -130,21 +119,12 @@ fn plain(location: &Location) -> Location {
     plain.into()
 }
 
-/// Follows links as far as the path exists. Blocks.
-pub(crate) fn without_links(location: &Location) -> Location {
-    let real = |path: &Path| {
-        path.ancestors()
-            .find_map(|top| Some(top.canonicalize().ok()?.join(path.strip_prefix(top).ok()?)))
-    };
-    location.absolute().as_path().and_then(real).map_or_else(|| location.clone(), Location::from)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     /// A cache of one share's deal, of a folder in it, and of a neighbour with a like name.
-    fn overlapping(directory: &Path) -> Cache {
+    fn overlapping(directory: &std::path::Path) -> Cache {
         let cache = Cache::open(directory, Default::default());
         for (place, paths) in [
             ("acme", &["Tax/Deed.txt", "Tax/Note.txt", "Taxes.txt"][..]),
@@ -186,15 +166,9 @@ mod tests {
 
     #[test]
     fn one_place_has_one_name() {
-        let within = |outer, inner| {
-            path_within(&Location::parse(outer).unwrap(), &Location::parse(inner).unwrap())
-        };
-        assert_eq!(within("deals/Acme", "deals/x/../Acme/./Tax/a.docx").unwrap(), "Tax/a.docx");
-        assert_eq!(
-            within("smb://ann@files/deals/acme", "smb://ann@FILES/Deals/Acme/Tax").unwrap(),
-            "Tax"
-        );
-        assert_eq!(within("deals/Acme", "deals/Acme/").unwrap(), "");
-        assert_eq!(within("deals/Acme", "deals/Acme 2"), None);
+        let name = |text| cache_name(&Location::parse(text).unwrap());
+        assert_eq!(name("deals/x/../Acme/./Tax/"), name("deals/Acme/Tax"));
+        assert_eq!(name("smb://ann@FILES/Deals/Acme"), name("smb://ann@files/deals/acme"));
+        assert_ne!(name("smb://ann@files/deals"), name("smb://bob@files/deals"));
     }
 }

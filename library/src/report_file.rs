@@ -6,7 +6,6 @@ use briefcase_deal::Failure;
 use briefcase_loader::{Location, Write, WriteMode};
 use briefcase_report::Format;
 
-use crate::places::{path_within, without_links};
 use crate::server::open_file;
 use crate::{Options, failure, is_document};
 
@@ -34,9 +33,9 @@ impl ReportFile {
         let extension = Path::new(&name).extension().unwrap_or_default().to_string_lossy();
         let named = Format::from_extension(&extension);
         target(&location)?;
-        let real = without_links(&location);
+        let real = location.without_links();
         let below: Vec<_> =
-            inputs.iter().filter_map(|input| path_within(&without_links(input), &real)).collect();
+            inputs.iter().filter_map(|input| real.within(&input.without_links())).collect();
         if below.iter().any(String::is_empty) {
             let message = format!("{location} is one of the inputs");
             return Err(Failure::new(message, "choose another name for the output"));

@@ -12,7 +12,6 @@ use crate::errands::Errands;
 use crate::failure::{failure, no_thread};
 use crate::keeper::{Keeper, restore_from_above};
 use crate::parsers::Parsers;
-use crate::places::path_within;
 use crate::worker::Reaper;
 use crate::{Options, Source};
 
@@ -95,7 +94,7 @@ impl Parts {
         let directory = options.allowed_cache().filter(|_| is_cached);
         // Each write to the cache would be a change to the folder, and so cause another.
         let directory = directory.filter(|&directory| {
-            let is_inside = path_within(loader.location(), &directory.clone().into()).is_some();
+            let is_inside = Location::from(directory.clone()).within(loader.location()).is_some();
             let message = "this folder holds the cache, so it is not cached";
             let warning = Failure::new(message, "open a folder further down");
             wiring.outbox.send(is_inside.then_some(Event::Warning(warning)));
