@@ -22,9 +22,9 @@ const FILLERS: List = list! { "," "the" "a" "an" "referred to as" };
 /// An opening bracket, `referred to as` or the end of `the term` may stand at each of `leads`.
 pub(super) fn terms<'a>(
     paragraph: Paragraph<'a>,
+    body: &'a str,
     leads: impl Iterator<Item = usize>,
 ) -> impl Iterator<Item = (&'a str, Verdict<'a>)> {
-    let body = paragraph.body();
     // Most brackets hold an item's letter or number.
     let is_item = move |at: usize| body.as_bytes().get(at + 2) == Some(&b')');
     leads.filter(move |&at| !is_item(at)).filter_map(move |at| {

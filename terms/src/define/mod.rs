@@ -58,6 +58,8 @@ impl Verdict<'_> {
 struct Candidate<'a> {
     paragraph: Paragraph<'a>,
     term: &'a str,
+    /// Where the paragraph's body starts.
+    body_start: u32,
     /// The term with its quotes and its other names.
     group: Span,
     verdict: Verdict<'a>,
@@ -74,28 +76,31 @@ pub(crate) fn definitions(document: &Document) -> Vec<(Definition, bool)> {
     for part in document.parts().filter(|part| is_read(part.kind())) {
         let mut setting = Setting::default();
         for paragraph in part.paragraphs().filter(|p| p.layout().role != Role::Contents) {
-            let first = found.len();
+            let (first, body) = (found.len(), paragraph.body());
             setting.enter(paragraph);
-            read_paragraph(paragraph, document, &setting, &clues, &mut found);
+            read_paragraph(paragraph, body, document, &setting, &clues, &mut found);
             found[first..].sort_by_key(|candidate: &Candidate<'_>| candidate.term.as_ptr());
             let entry = found
                 .get(first)
                 .filter(|candidate| candidate.is_listed() && candidate.verdict.is_firm);
-            setting.leave(paragraph, document, &clues, entry.is_some());
+            setting.leave(paragraph, body, document, &clues, entry.is_some());
         }
     }
     found.truncate(MOST_DEFINITIONS);
     measure(&found, document)
 }
 
+/// `body` is the paragraph's, which costs too much to find again for each rule.
 fn read_paragraph<'a>(
     paragraph: Paragraph<'a>,
+    body: &'a str,
     document: &'a Document,
     setting: &Setting,
     clues: &Clues,
     found: &mut Vec<Candidate<'a>>,
 ) {
-    let (body, in_list, in_changes) = (paragraph.body(), setting.in_list(), setting.in_changes());
+    let (in_list, in_changes) = (setting.in_list(), setting.in_changes());
+    let span = span_of(document, body);
     let right = if body.len() <= CONTEXT / 2 { table::right_of(paragraph, document) } else { None };
     let mut add =
         |term: &'a str, group: Span, verdict: Verdict<'a>, right: Option<Paragraph<'_>>| {
@@ -104,6 +109,7 @@ fn read_paragraph<'a>(
             found.extend(names::of(term).map(|term| Candidate {
                 paragraph,
                 term,
+                body_start: span.start,
                 group,
                 verdict,
                 row,
@@ -111,7 +117,6 @@ fn read_paragraph<'a>(
                 in_changes,
             }));
         };
-    let span = span_of(document, body);
     let quoted = quotes::quoted(body, clues.quotes(span));
     let split = quoted
         .first()
@@ -139,7 +144,7 @@ fn read_paragraph<'a>(
             add(&body[phrase.inner.clone()], span, verdict, right);
         }
     }
-    if let Some((term, verdict)) = split::headword(paragraph, document, in_list) {
+    if let Some((term, verdict)) = split::headword(paragraph, body, document, in_list) {
         add(term, span, verdict, None);
     }
     let in_cell = right.and_then(|right| table::unquoted(paragraph, right, document, in_list));
@@ -147,10 +152,10 @@ fn read_paragraph<'a>(
         in_list || clues.verbs(span).next().is_some() || unquoted::has_separator(body);
     let opening = || {
         (may_be_entry && split.is_none()).then_some(())?;
-        plain_entry::pointer(paragraph, in_list)
-            .or_else(|| unquoted::opening(paragraph, document, in_list))
-            .or_else(|| plain_entry::qualified(paragraph, clues.verbs(span).next()?, in_list))
-            .or_else(|| in_list.then(|| plain_entry::in_list(paragraph))?)
+        plain_entry::pointer(body, in_list)
+            .or_else(|| unquoted::opening(paragraph, body, document, in_list))
+            .or_else(|| plain_entry::qualified(body, clues.verbs(span).next()?, in_list))
+            .or_else(|| in_list.then(|| plain_entry::in_list(body))?)
             .or_else(|| plain_entry::key_term(paragraph))
     };
     if let Some((terms, verdict)) = in_cell.or_else(opening) {
@@ -179,9 +184,9 @@ fn read_paragraph<'a>(
     if !clues.has_lead(span) {
         return;
     }
-    let bold = unquoted::bracketed(paragraph, document, clues);
+    let bold = unquoted::bracketed(paragraph, span.start, document, clues);
     let running = running::terms(body, clues.verbs(span), clues.namings(span));
-    let bare = bare::terms(paragraph, clues.leads(span));
+    let bare = bare::terms(paragraph, body, clues.leads(span));
     for (term, verdict) in bold.into_iter().chain(running).chain(bare) {
         add(term, span_of(document, term), verdict, None);
     }
@@ -248,7 +253,7 @@ impl Candidate<'_> {
     /// Whether it opens its paragraph, as the entries of a list do.
     fn is_listed(&self) -> bool {
         let is_entry = matches!(self.verdict.form, Form::Entry | Form::Extension | Form::Label);
-        is_entry && self.group.start <= self.paragraph.body_span().start + "The term ".len() as u32
+        is_entry && self.group.start <= self.body_start + "The term ".len() as u32
     }
 
     /// Its whole text. `next` is where the next entry of its paragraph starts, and `limit` where
@@ -271,7 +276,7 @@ impl Candidate<'_> {
                 Span::new(sentence(), new.map_or_else(to_end, |new| new.span().end))
             }
             _ if self.is_listed() && next.is_none() => {
-                Span::new(paragraph.body_span().start.min(group.start), to_end())
+                Span::new(self.body_start.min(group.start), to_end())
             }
             _ => {
                 let stop = extent::sentence_end(document, group.end);
@@ -350,16 +355,15 @@ fn measure(found: &[Candidate<'_>], document: &Document) -> Vec<(Definition, boo
         if candidate.in_changes && form == Form::Entry {
             form = Form::Replacement;
         }
-        let lead_in = text::last_sentence(text::before(document.text(), group.start, 160));
-        let qualifier = text::after(document.text(), group.end, 80);
-        let qualifier =
-            text::find(qualifier, list! { "means" "mean" "includes" }).map(|(words, _)| words);
-        let is_stated = matches!(form, Form::Entry | Form::Extension);
-        let stated = [Some(lead_in), qualifier]
-            .into_iter()
-            .flatten()
-            .filter(|_| is_stated)
-            .find_map(|words| scope::stated(words, paragraph, document));
+        let stated = || {
+            let lead_in = text::last_sentence(text::before(document.text(), group.start, 160));
+            scope::stated(lead_in, paragraph, document).or_else(|| {
+                let rest = text::after(document.text(), group.end, 80);
+                let (qualifier, _) = text::find(rest, list! { "means" "mean" "includes" })?;
+                scope::stated(qualifier, paragraph, document)
+            })
+        };
+        let stated = matches!(form, Form::Entry | Form::Extension).then(stated).flatten();
         let definition = Definition {
             term: name.into(),
             key,

@@ -20,8 +20,7 @@ const OPENERS: List = list! {
 const LONGEST_VALUE: usize = 100;
 
 /// The term that opens a paragraph in a list of definitions.
-pub(super) fn in_list(paragraph: Paragraph<'_>) -> Option<(&str, Verdict<'_>)> {
-    let body = paragraph.body();
+pub(super) fn in_list(body: &str) -> Option<(&str, Verdict<'_>)> {
     if !text::starts_word(body) || text::lead(body, DETERMINERS).is_some() {
         return None;
     }
@@ -76,17 +75,12 @@ fn subject(body: &str) -> Option<(&str, &str)> {
 }
 
 /// `Debt of any Person means`. The word `mean` first stands at `verb_at`.
-pub(super) fn qualified(
-    paragraph: Paragraph<'_>,
-    verb_at: usize,
-    in_list: bool,
-) -> Option<(&str, Verdict<'_>)> {
+pub(super) fn qualified(body: &str, verb_at: usize, in_list: bool) -> Option<(&str, Verdict<'_>)> {
     const QUALIFIERS: List = list! {
         "of any" "of a" "of an" "for any" "for each" "at any" "on any" "as of" "as to" "as used"
         "as applied" "when used" "with respect to" "in relation to" "in respect of"
     };
-    let body = Some(paragraph.body()).filter(|_| verb_at < LONGEST_VALUE)?;
-    let (term, rest) = subject(body)?;
+    let (term, rest) = (verb_at < LONGEST_VALUE).then(|| subject(body))??;
     text::lead(rest.trim_start_matches(','), QUALIFIERS)?;
     let verb = Verb::after_qualifier(rest).filter(|_| {
         text::lead(body.get(verb_at..).unwrap_or(""), list! { "means that" "mean that" }).is_none()
@@ -96,10 +90,16 @@ pub(super) fn qualified(
 }
 
 /// `Fee - see Section 4.2`.
-pub(super) fn pointer(paragraph: Paragraph<'_>, in_list: bool) -> Option<(&str, Verdict<'_>)> {
-    let body = Some(paragraph.body()).filter(|body| body.len() < LONGEST_VALUE)?;
-    let (words, rest) = body.split_once(" - ").or_else(|| body.split_once(['–', '—', ':']))?;
-    let place = text::lead(rest, list! { "see" "as defined in" "defined in" })?;
+pub(super) fn pointer(body: &str, in_list: bool) -> Option<(&str, Verdict<'_>)> {
+    if body.len() >= LONGEST_VALUE {
+        return None;
+    }
+    // The last is the first byte of the longer dashes.
+    let mut separators = memchr::memchr3_iter(b':', b'-', 0xe2, body.as_bytes());
+    let (words, rest, place) = separators.find_map(|at| {
+        let rest = body[at..].strip_prefix([':', '-', '–', '—'])?;
+        Some((&body[..at], rest, text::lead(rest, list! { "see" "as defined in" "defined in" })?))
+    })?;
     let (term, more) = subject(words)?;
     // Outside a list, `Insurance: see Schedule 2` only says where a subject is dealt with.
     let is_entry = in_list || text::lead(rest, list! { "see" }).is_none();

@@ -67,11 +67,11 @@ impl Setting {
     pub fn leave(
         &mut self,
         paragraph: Paragraph<'_>,
+        body: &str,
         document: &Document,
         clues: &Clues,
         is_entry: bool,
     ) {
-        let body = paragraph.body();
         if is_entry {
             let opens_row = paragraph.cell().filter(|cell| {
                 cell.column == 0 && super::table::right_of(paragraph, document).is_some()

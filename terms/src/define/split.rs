@@ -53,10 +53,10 @@ fn is_page_number(text: &str) -> bool {
 /// The term that has a paragraph to itself, if the next gives its meaning.
 pub(super) fn headword<'a>(
     paragraph: Paragraph<'a>,
+    body: &'a str,
     document: &'a Document,
     in_list: bool,
 ) -> Option<(&'a str, Verdict<'a>)> {
-    let body = paragraph.body();
     if body.len() > HALF || body.ends_with(['.', ';']) || paragraph.cell().is_some() {
         return None;
     }

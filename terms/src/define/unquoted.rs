@@ -91,12 +91,12 @@ fn may_open_entry(text: &str) -> bool {
 /// The term that opens a paragraph, if it does define one.
 pub(super) fn opening<'a>(
     paragraph: Paragraph<'a>,
+    body: &'a str,
     document: &Document,
     in_list: bool,
 ) -> Option<(&'a str, Verdict<'a>)> {
     const VERBS: List =
         list! { "means" "shall" "will" "has" "have" "is defined" "refers" "includes" "mean" };
-    let body = paragraph.body();
     if !text::starts_word(body) {
         return None;
     }
@@ -202,6 +202,7 @@ pub(super) fn is_obligation(text: &str) -> bool {
 /// The bold terms in brackets, or after naming words, in a paragraph.
 pub(super) fn bracketed<'a>(
     paragraph: Paragraph<'a>,
+    body_start: u32,
     document: &'a Document,
     clues: &Clues,
 ) -> Vec<(&'a str, Verdict<'a>)> {
@@ -215,7 +216,7 @@ pub(super) fn bracketed<'a>(
         let bold = bold_start(document, text::after(text, run.span.start, LONGEST));
         next = run.span.start + bold.len() as u32;
         let term = bold.trim_matches([' ', '(', ')', '.', ',', ';']);
-        if term.len() < 2 || run.span.start <= paragraph.body_span().start {
+        if term.len() < 2 || run.span.start <= body_start {
             continue;
         }
         let span = span_of(document, term);
