@@ -10,6 +10,8 @@ const NAMING: List = list! {
     "jointly" "severally" "termed" "designated" "known as" "designated as" "each being" "together being" "singly"
     "henceforth" "call this" "call these" "call them"
 };
+/// What follows a term that is applied to something more.
+const APPLYING: List = list! { "for all purposes" "for purposes of" "for the purposes of" };
 const NAMING_AS: List = list! {
     "referred" "refer" "referenced" "addressed" "known" "defined" "hereinafter" "collectively"
     "individually" "together"
@@ -52,9 +54,13 @@ pub(super) fn judge<'a>(site: &Site<'a>) -> Option<Verdict<'a>> {
         )
         .is_some();
         return match () {
-            _ if !site.is_title || site.is_borrowed() => None,
+            _ if site.is_borrowed() => None,
+            _ if !site.is_title => (is_predicate && bare.is_some() && states_scope(site))
+                .then(|| Verdict::firm(Form::Inline)),
+            // `constitutes "AT-WILL" EMPLOYMENT` describes a noun.
+            _ if bare.is_none() && precedes_name(site) => None,
             // `It is a "Lender" for all purposes of the Loan Agreement` applies a term.
-            _ if is_predicate && text::lead(site.after, list! { "for all purposes" }).is_some() => {
+            _ if is_predicate && text::lead(site.after, APPLYING).is_some() => {
                 Some(Verdict::if_used(Form::Inline))
             }
             _ if is_predicate
@@ -71,11 +77,7 @@ pub(super) fn judge<'a>(site: &Site<'a>) -> Option<Verdict<'a>> {
             }
             _ if is_predicate => Some(Verdict::if_used(Form::Inline)),
             // `the "Acme" Marks` quotes a brand.
-            _ if site.after.strip_prefix(' ').is_some_and(text::is_capitalised)
-                && !site.ends_sentence =>
-            {
-                None
-            }
+            _ if precedes_name(site) => None,
             _ => (bare.is_some() || site.starts_statement() || gives_role_or_test(site, lead_in))
                 .then(|| Verdict::if_used(Form::Inline)),
         };
@@ -109,6 +111,17 @@ pub(super) fn judge<'a>(site: &Site<'a>) -> Option<Verdict<'a>> {
     }
 }
 
+/// Whether a capitalised word of the same sentence follows at once.
+fn precedes_name(site: &Site<'_>) -> bool {
+    site.after.strip_prefix(' ').is_some_and(text::is_capitalised) && !site.ends_sentence
+}
+
+/// Whether the sentence opens as one that defines does: `For the purposes of this clause`.
+fn states_scope(site: &Site<'_>) -> bool {
+    const SCOPES: List = list! { "for purposes of this" "for the purposes of this" "as used in this" "as used herein" };
+    text::lead(text::last_sentence(site.before), SCOPES).is_some()
+}
+
 /// Whether a bracket holds nothing before its name but an article, and perhaps a scope.
 fn is_lead_only(inside: &str) -> bool {
     let words = trail(inside, ARTICLES).unwrap_or(inside);
@@ -117,7 +130,7 @@ fn is_lead_only(inside: &str) -> bool {
 
 /// `Acme, as "Landlord"`, and `for "Cause" if`.
 fn gives_role_or_test(site: &Site<'_>, lead_in: &str) -> bool {
-    trail(lead_in, list! { ", as" }).is_some()
+    trail(lead_in, list! { ", as" "as being" }).is_some()
         || trail(lead_in, list! { "for" "have" "has" }).is_some()
             && text::lead(site.after, list! { "if" "only if" "when" "upon" "to" }).is_some()
 }
@@ -256,5 +269,21 @@ mod tests {
     fn the_closing_quote_may_be_lost_after_naming_words() {
         defines("The rest is referred to as the \"Net Debt. It is due.", &["Net Debt"]);
         defines("The sign reads as the \"Net Debt. It is due.", &[]);
+    }
+
+    #[test]
+    fn a_stated_scope_lets_a_predicate_name_in_lower_case() {
+        defines(
+            "For the purposes of this clause, each signer is a \"bound party\".",
+            &["bound party"],
+        );
+        defines("Each signer is a \"bound party\".", &[]);
+        defines("For purposes of this deed, he is an \"insider\" as defined by law.", &[]);
+    }
+
+    #[test]
+    fn a_predicate_that_describes_or_applies_names_nothing() {
+        defines("THIS CONSTITUTES \"FIXED-TERM\" HIRE.", &[]);
+        defines("Such costs constitute \"Losses\" for purposes of Section 9.", &[]);
     }
 }

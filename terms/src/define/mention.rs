@@ -52,6 +52,13 @@ pub(super) fn is_mention(site: &Site<'_>) -> bool {
     {
         return !defines();
     }
+    // `each reference in the Lease to "this Lease" means the Lease as amended`
+    let is_in_another_text = trail(site.before, list! { "to" "to the" }).is_some_and(|lead_in| {
+        text::has(text::tail(lead_in, 80), list! { "reference in the" "references in the" })
+    });
+    if is_in_another_text {
+        return true;
+    }
     let excludes =
         text::lead(site.after, list! { "does not" "shall not" "do not" "will not" "excludes" });
     excludes.is_some()
@@ -107,5 +114,11 @@ mod tests {
         defines("It is in Schedule 4, \"Price List\". The Price List is fixed.", &[]);
         defines("In this Schedule 4, \"Price List\" means the table.", &["Price List"]);
         defines("It pays (as varied by Section 4, \"Price\").", &["Price"]);
+    }
+
+    #[test]
+    fn nor_does_saying_how_to_read_another_document() {
+        defines("Each reference in the Lease to \"this Lease\" means it as amended.", &[]);
+        defines("Each reference in this Lease to \"Rent\" means the yearly sum.", &["Rent"]);
     }
 }

@@ -156,7 +156,7 @@ fn read_paragraph<'a>(
             .or_else(|| unquoted::opening(paragraph, body, document, in_list))
             .or_else(|| plain_entry::qualified(body, clues.verbs(span).next()?, in_list))
             .or_else(|| in_list.then(|| plain_entry::in_list(body))?)
-            .or_else(|| plain_entry::key_term(paragraph))
+            .or_else(|| plain_entry::key_term(paragraph, body, document))
     };
     if let Some((terms, verdict)) = in_cell.or_else(opening) {
         let is_two =

@@ -1,7 +1,7 @@
 //! An entry that has lost its bold or underlining, as in plain text: `Affiliate. Any parent`,
 //! `Accounts the audited accounts`, `holding company means` and `Base Rent: $10,000`.
 
-use briefcase_document::{Paragraph, Role};
+use briefcase_document::{Document, Paragraph, Role};
 
 use super::unquoted::{is_figure, is_obligation, may_be_term};
 use super::verb::Verb;
@@ -119,14 +119,25 @@ pub(super) fn run_together(body: &str) -> impl Iterator<Item = (&str, Verdict<'_
     })
 }
 
-/// The label of a numbered key term, such as a lease opens with.
-pub(super) fn key_term(paragraph: Paragraph<'_>) -> Option<(&str, Verdict<'_>)> {
-    if paragraph.number().is_empty() || paragraph.layout().role != Role::Text {
-        return None;
-    }
-    let (term, value) = text::head(paragraph.body(), 60)
-        .split_once(':')
-        .map(|(term, _)| (term.trim_end(), paragraph.body()[term.len() + 1..].trim_start()))?;
+/// The label of a key term, such as a lease opens with. It is numbered, or one of several.
+pub(super) fn key_term<'a>(
+    paragraph: Paragraph<'a>,
+    body: &'a str,
+    document: &'a Document,
+) -> Option<(&'a str, Verdict<'a>)> {
+    let term = label(body)?;
+    let neighbours = [paragraph.index().checked_sub(1), Some(paragraph.index() + 1)];
+    let mut neighbours = neighbours.into_iter().filter_map(|index| document.paragraph(index?));
+    let is_key = paragraph.layout().role == Role::Text
+        && (!paragraph.number().is_empty()
+            || neighbours.any(|other| label(other.body()).is_some()));
+    is_key.then(|| (term, Verdict::if_used(Form::Label)))
+}
+
+/// The label that opens `body`, if a short value follows it.
+fn label(body: &str) -> Option<&str> {
+    let colon = memchr::memchr(b':', text::head(body, 60).as_bytes())?;
+    let (term, value) = (body[..colon].trim_end(), body[colon + 1..].trim_start());
     let is_value = (1..=LONGEST_VALUE).contains(&value.len())
         && !value.starts_with(char::is_lowercase)
         && !text::has(value, list! { "shall" "will" "must" "is" "are" "agrees" })
@@ -137,7 +148,7 @@ pub(super) fn key_term(paragraph: Paragraph<'_>) -> Option<(&str, Verdict<'_>)> 
         && !term.contains(char::is_numeric)
         && !inline::ends_with_citation(term)
         && text::trail(term.trim_end_matches('.'), COMPANIES).is_none();
-    is_term.then(|| (term, Verdict::if_used(Form::Label)))
+    is_term.then_some(term)
 }
 
 #[cfg(test)]
@@ -218,5 +229,15 @@ mod tests {
         defines("Net Sales for any year means sales.\nIt reports its Net Sales.", &["Net Sales"]);
         defines("Payment of any sum means that it agrees.\nEach Payment is final.", &[]);
         defines("Notice of any claim goes by electronic means.\nEach Notice is signed.", &[]);
+    }
+
+    #[test]
+    fn so_is_one_of_several_without_numbers() {
+        let used = "It pays the Base Rent from the Start Date.";
+        defines(
+            &format!("Base Rent: $10\nStart Date: May 1\n{used}"),
+            &["Base Rent", "Start Date"],
+        );
+        defines(&format!("Base Rent: $10\n{used}"), &[]);
     }
 }

@@ -3,7 +3,7 @@
 
 use briefcase_document::{Document, Paragraph, Span};
 
-use super::unquoted::may_be_term;
+use super::unquoted::{is_obligation, may_be_term};
 use super::verb::Verb;
 use super::{Form, Verdict, inline};
 use crate::text::{self, list};
@@ -50,6 +50,14 @@ fn is_page_number(text: &str) -> bool {
     text.len() < 8 && !text.contains(char::is_alphabetic)
 }
 
+/// Whether labels and their values take turns here, as on the page of key terms of a lease.
+fn is_in_form(label: Paragraph<'_>, document: &Document) -> bool {
+    let neighbours = [label.index().checked_sub(2), Some(label.index() + 2)];
+    neighbours.into_iter().filter_map(|index| document.paragraph(index?)).any(|other| {
+        other.text().len() <= HALF && other.text().ends_with(':') && text::is_title(other.body())
+    })
+}
+
 /// The term that has a paragraph to itself, if the next gives its meaning.
 pub(super) fn headword<'a>(
     paragraph: Paragraph<'a>,
@@ -62,7 +70,8 @@ pub(super) fn headword<'a>(
     }
     let next = document.paragraph(paragraph.index() + 1).filter(|p| p.number().is_empty())?.body();
     let is_phrase = next.starts_with(|c: char| c.is_ascii_lowercase());
-    if !is_phrase && !(in_list && body.ends_with(':')) {
+    let is_label = || body.ends_with(':') && !in_list && is_in_form(paragraph, document);
+    if !is_phrase && !(in_list && body.ends_with(':')) && !is_label() {
         return None;
     }
     let term = body.trim_end_matches([':', '*', ' ']).trim_matches(text::QUOTES);
@@ -72,6 +81,9 @@ pub(super) fn headword<'a>(
     let has_verb = text::lead(next, list! { "means" "shall mean" "has the" "shall have the" });
     let verdict = match has_verb.and_then(|_| Verb::at(next)) {
         Some(verb @ (Verb::Means | Verb::Points(_))) => verb.verdict(),
+        _ if is_label() && !next.ends_with(':') && !is_obligation(next) => {
+            Verdict::if_used(Form::Label)
+        }
         // A list's quoted terms are found for their quotes.
         _ if !in_list || !text::starts_word(body) => return None,
         _ if body.ends_with(':') && !next.ends_with(':') && !next.starts_with(text::QUOTES) => {
@@ -112,5 +124,17 @@ mod tests {
             &["Site", "Fee"],
         );
         defines(&format!("{entries}\nIt pays the Fee for the Site."), &[]);
+    }
+
+    #[test]
+    fn labels_that_take_turns_with_values_are_terms_if_used() {
+        let used = "It pays the Base Rent until the End Date.";
+        let form = "Base Rent:\n$10 a month\nEnd Date:\nMay 1\nParking:\nNone";
+        defines(&format!("{form}\n{used}"), &["Base Rent", "End Date"]);
+        defines(&format!("Base Rent:\nIt is due monthly.\n{used}"), &[]);
+        defines(
+            &format!("Base Rent:\nThe Tenant shall pay.\nEnd Date:\nThe Tenant must go.\n{used}"),
+            &[],
+        );
     }
 }

@@ -142,7 +142,11 @@ pub(super) fn opening<'a>(
             )
             .is_some()
                 && !is_bold;
-            (!is_plural && !is_sentence && (is_plain || in_list)).then(|| verb.verdict())
+            let draws_conclusion = !is_bold
+                && !in_list
+                && text::lead(rest, list! { "means that" "means only that" }).is_some();
+            (!is_plural && !is_sentence && !draws_conclusion && (is_plain || in_list))
+                .then(|| verb.verdict())
         }
         Some(Verb::Includes) if is_bold && in_list => Some(Verdict::firm(Form::Extension)),
         Some(Verb::Is) if is_bold && in_list => Some(Verdict::firm(Form::Entry)),
@@ -296,6 +300,7 @@ mod tests {
     fn headings_and_sentences_are_no_terms() {
         defines("**Payment Terms**\n**Late payment:** The Buyer pays interest.", &[]);
         defines("This means that it pays.\nNote: it is due in May.", &[]);
+        defines("Written Approval means only that the plans may be used.", &[]);
         defines("It pays under clause 4 (**Payment**).", &[]);
     }
 

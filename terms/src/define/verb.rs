@@ -76,7 +76,7 @@ impl<'a> Verb<'a> {
             let is_correlative = text::has(how, CORRELATIVE) || lead(rest, CORRELATIVE).is_some();
             return Some(if is_correlative { Self::Follows } else { Self::pointing(rest) });
         }
-        let rest = lead(text, list! { "is as" "is" "are" "be" "as" })?;
+        let rest = lead(text, list! { "is as" "are as" "be as" "is" "are" "be" "as" })?;
         if let Some(rest) = lead(rest, list! { "defined" }) {
             let is_here = lead(rest, list! { "as" "to" }).is_some();
             let is_aside = lead(text, list! { "as" }).is_some();
@@ -151,7 +151,8 @@ impl<'a> Verb<'a> {
 fn is_only_qualifier(words: &str) -> bool {
     const SCOPES: List = list! {
         "as used" "when used" "whenever used" "wherever used" "where used" "in this"
-        "for the purposes of" "for purposes of" "of any" "of a"
+        "for the purposes of" "for purposes of" "of any" "of a" "of an" "of another"
+        "with respect to" "in relation to"
     };
     const OTHER_VERBS: List = list! { "is" "are" "may" "must" "shall" "will" "to" "and" "which" };
     let words = text::trail(words, list! { "shall also" "shall" "will" "also" }).unwrap_or(words);
@@ -164,8 +165,15 @@ fn is_only_qualifier(words: &str) -> bool {
 /// Whether they name a state and say when it holds: `A Default is "continuing" if`.
 fn names_state(site: &Site<'_>) -> bool {
     const CONDITIONS: List = list! { "if" "only if" "when" "so long as" "for so long as" };
+    // `A firm is deemed to "control" another if`
+    let is_deemed = || {
+        text::trail(site.before, list! { "deemed" "deemed to" "deemed to be" }).is_some()
+            && !site.is_borrowed()
+            && text::has(text::first_sentence(text::head(site.after, 60)), list! { "if" })
+    };
     lead(site.after, CONDITIONS).is_some()
         && text::trail(site.before, list! { "is" "are" "be" "deemed" }).is_some()
+        || is_deemed()
 }
 
 pub(super) fn judge<'a>(site: &Site<'a>) -> Option<Verdict<'a>> {
@@ -341,5 +349,23 @@ mod tests {
         defines("\"firm\" shall be construed as including a trust.", &["firm"]);
         defines("\"£\" and \"sterling\" denote British money.", &["£", "sterling"]);
         defines("It ends. The word \"firm\" shall be construed narrowly.", &[]);
+    }
+
+    #[test]
+    fn shall_be_as_defined_points_elsewhere() {
+        let (document, glossary) = scan("\"Fee\" shall be as defined in Section 4.2.");
+        let pointer = glossary.definitions()[0].pointer();
+        assert_eq!(pointer.map(|span| document.slice(span)), Some("Section 4.2"));
+    }
+
+    #[test]
+    fn deeming_on_a_condition_defines() {
+        let used = "It names the firms that control it.";
+        defines(
+            &format!("A firm is deemed to \"control\" another if it owns it. {used}"),
+            &["control"],
+        );
+        defines(&format!("A firm is deemed to \"control\" its staff. If so, {used}"), &[]);
+        defines("\"Parent\" of another firm includes its owner.", &["Parent"]);
     }
 }
