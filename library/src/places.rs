@@ -171,4 +171,18 @@ mod tests {
         assert_eq!(name("smb://ann@FILES/Deals/Acme"), name("smb://ann@files/deals/acme"));
         assert_ne!(name("smb://ann@files/deals"), name("smb://bob@files/deals"));
     }
+
+    /// A folder whose name changed would be lost from every user's cache.
+    #[test]
+    fn names_are_as_released() {
+        let name = |text| cache_name(&Location::parse(text).unwrap());
+        assert_eq!(
+            name("smb://FIRM;Ann@Files:4455/Deals/A B"),
+            "smb://firm;ann@files:4455/deals/a b"
+        );
+        match cfg!(windows) {
+            true => assert_eq!(name(r"Z:\Deals\Acme\"), r"z:\deals\acme"),
+            false => assert_eq!(name("/Deals/Acme/"), "/Deals/Acme"),
+        }
+    }
 }
