@@ -138,7 +138,9 @@ impl Workbench {
     /// Draws one frame. `snapshot` is that of the open deal, if there is one.
     pub fn show(&mut self, ui: &mut Ui, snapshot: Option<&Snapshot>) -> Output {
         // At a fractional scale, panels leave slivers of a pixel between them.
-        ui.painter().rect_filled(ui.max_rect().expand(1.0), 0, look::Palette::of(ui).chrome);
+        if ui.pixels_per_point().fract() != 0.0 {
+            ui.painter().rect_filled(ui.max_rect().expand(1.0), 0, look::Palette::of(ui).chrome);
+        }
         let nothing = Snapshot::default();
         let snapshot = snapshot.unwrap_or(&nothing);
         if let Some(room) = &mut self.room {

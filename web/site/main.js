@@ -7,7 +7,8 @@ import init, { Preview } from "./briefcase.js";
 // eframe places its elements with style attributes, which can load nothing under this policy.
 const NO_REQUESTS =
   "default-src 'none'; script-src 'wasm-unsafe-eval'; style-src-attr 'unsafe-inline'; img-src data:; worker-src blob:";
-const SLICE_MS = 6;
+const SLICE_MS = 4;
+const FRAME_MS = 300;
 const DOWNLOAD_MS = 60_000;
 
 const canvas = /** @type {HTMLCanvasElement} */ (document.querySelector("canvas"));
@@ -20,6 +21,29 @@ async function load(name) {
   const response = await fetch(name);
   if (!response.ok) throw new Error(`${name} is missing from the site`);
   return response;
+}
+
+/** @returns {Promise<void>} */
+function nextTask() {
+  return new Promise((resolve) => setTimeout(resolve));
+}
+
+/** Waits for a frame to be drawn, or a moment if the tab is hidden. @returns {Promise<void>} */
+async function afterFrame() {
+  await new Promise((resolve) => {
+    requestAnimationFrame(resolve);
+    setTimeout(resolve, FRAME_MS);
+  });
+  await nextTask();
+}
+
+/** Closes one folder and lists the next in separate frames, since each sets a screen of new text.
+ * @param {Preview} preview @param {string} name @returns {Promise<Listing>} */
+async function open(preview, name) {
+  await nextTask();
+  const listing = preview.open(name);
+  await afterFrame();
+  return listing;
 }
 
 /** @returns {Promise<Preview>} */
@@ -35,6 +59,9 @@ async function start() {
   // A worker inherits the page's policy only if it comes from a blob.
   const script = URL.createObjectURL(new Blob([scripts.join("\n")], { type: "text/javascript" }));
   await init({ module_or_path: module });
+  // eframe gets this context when it asks for one. egui smooths its own edges, and with no graphics
+  // card the browser's smoothing is a large part of a frame's cost.
+  canvas.getContext("webgl2", { antialias: false, depth: false, alpha: false });
   return Preview.start(canvas, {
     /** @returns {Worker} */
     startWorker() {
@@ -55,11 +82,11 @@ async function start() {
 /** @param {Preview} preview @param {File[]} files @returns {Promise<void>} */
 async function openPicked(preview, files) {
   const name = files[0]?.webkitRelativePath.split("/")[0] ?? "Empty folder";
-  const listing = preview.open(name);
-  let end = 0;
+  const listing = await open(preview, name);
+  let end = performance.now() + SLICE_MS;
   for (const file of files) {
     if (performance.now() > end) {
-      await new Promise((resolve) => setTimeout(resolve));
+      await nextTask();
       end = performance.now() + SLICE_MS;
     }
     listing.add(file.webkitRelativePath.slice(name.length + 1) || file.name, file, file.lastModified);
@@ -70,7 +97,7 @@ async function openPicked(preview, files) {
 /** @param {Preview} preview @param {FileSystemEntry[]} entries @returns {Promise<void>} */
 async function openDropped(preview, entries) {
   const isFolder = entries.length === 1 && entries[0].isDirectory;
-  const listing = preview.open(isFolder ? entries[0].name : "Dropped files");
+  const listing = await open(preview, isFolder ? entries[0].name : "Dropped files");
   for (const entry of entries) await walk(listing, entry, isFolder ? "" : entry.name);
   listing.end();
 }

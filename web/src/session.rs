@@ -1,6 +1,6 @@
 //! An open folder as the page runs it: its deal, and which worker does what.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
 
 use briefcase_deal::{
@@ -36,6 +36,10 @@ pub struct Session {
     links: VecDeque<Job>,
     room: usize,
     replies: Vec<Event>,
+    /// The documents that the user has opened, until they are read.
+    awaited: BTreeSet<DocPath>,
+    /// Whether one of them, or the listing, has come since the events were taken.
+    has_arrival: bool,
 }
 
 impl Session {
@@ -52,7 +56,14 @@ impl Session {
             links: VecDeque::new(),
             room: MOST_BYTES,
             replies: Vec::new(),
+            awaited: BTreeSet::new(),
+            has_arrival: false,
         }
+    }
+
+    /// Makes sure of a second reader, for when the only one is held up.
+    pub fn call_spare_reader(&mut self) {
+        self.readers.resize_with(self.readers.len().max(2), || None);
     }
 
     pub fn found(&mut self, file: File) {
@@ -68,6 +79,7 @@ impl Session {
     pub fn listed(&mut self) {
         self.journal.note(Note::Listed);
         self.deal.listed();
+        self.has_arrival = true;
     }
 
     pub fn send(&mut self, intent: Intent) {
@@ -86,6 +98,10 @@ impl Session {
             Intent::Run(id, _) => {
                 let failure = Failure::new("a browser cannot do that", "use the desktop program");
                 self.reply(id, Reply::Failed(failure));
+            }
+            Intent::Open(ref path) => {
+                self.awaited.insert(path.clone());
+                self.deal.apply(intent);
             }
             Intent::Prefer(ref path) => {
                 self.journal.note(Note::Prefer(path.clone()));
@@ -152,14 +168,17 @@ impl Session {
     }
 
     pub fn take_events(&mut self) -> Vec<Event> {
+        self.has_arrival = false;
         let mut events = self.deal.take_events();
         events.append(&mut self.replies);
         events.extend(self.journal.take_failures());
         events
     }
 
-    pub fn has_replies(&self) -> bool {
-        !self.replies.is_empty()
+    /// Whether there is nothing to show but how far a load has got.
+    pub fn has_only_progress(&self) -> bool {
+        let is_loading = !self.links.is_empty() || self.readers.iter().any(Option::is_some);
+        is_loading && !self.has_arrival && self.replies.is_empty()
     }
 
     fn reply(&mut self, id: RequestId, reply: Reply) {
@@ -184,6 +203,7 @@ impl Session {
             report => refuse(Status::Failed, &reason(report)),
         };
         self.deal.loaded(ticket, &path, outcome);
+        self.has_arrival |= self.awaited.remove(&path);
         let note = Note::Loaded(path, sections);
         self.room = self.room.saturating_sub(note.size());
         self.journal.note(note);

@@ -28,7 +28,11 @@ struct Stage {
 
 impl Stage {
     fn new() -> Self {
-        let mut session = Session::new("Deal", 2);
+        Self::with_readers(2)
+    }
+
+    fn with_readers(readers: usize) -> Self {
+        let mut session = Session::new("Deal", readers);
         session.unlisted("d".into(), "it is closed".into());
         for (path, _) in FILES {
             session.found(File::new(path, Stamp::new(1, 0)));
@@ -55,7 +59,6 @@ impl Stage {
                 self.replies.entry(id).or_default().push(reply);
             }
         }
-        assert!(!self.session.has_replies());
     }
 
     fn obey(&mut self, order: &Order) -> Report {
@@ -175,9 +178,36 @@ fn hits_for_an_earlier_keystroke_are_dropped() {
     stage.search(1, "late");
     let report = stage.obey(&order);
     stage.session.report(worker, report);
-    assert!(!stage.session.has_replies());
+    assert!(!stage.session.take_events().iter().any(|event| matches!(event, Event::Reply(..))));
     stage.run(|_| false);
     assert_eq!(stage.hits(1).0, ["b/Letter.txt"]);
+}
+
+#[test]
+fn a_spare_reader_takes_over_from_one_that_is_held_up() {
+    let mut stage = Stage::with_readers(1);
+    let orders = stage.session.take_orders();
+    assert_eq!(orders.iter().filter(|(_, order)| order.file().is_some()).count(), 1);
+    stage.session.call_spare_reader();
+    stage.run(|_| false);
+    assert_eq!(stage.session.snapshot().counts.of(Status::Ready), 2);
+}
+
+#[test]
+fn the_listing_an_opened_document_and_the_end_are_more_than_progress() {
+    let mut stage = Stage::with_readers(1);
+    stage.session.send(Intent::Open("c.txt".into()));
+    let mut is_progress = Vec::new();
+    loop {
+        while stage.session.link_one() {}
+        let order = stage.session.take_orders().into_iter().find(|(worker, _)| *worker != MIRROR);
+        is_progress.push(stage.session.has_only_progress());
+        stage.session.take_events();
+        let Some((worker, order)) = order else { break };
+        let report = stage.obey(&order);
+        stage.session.report(worker, report);
+    }
+    assert_eq!(is_progress, [false, false, true, false]);
 }
 
 #[test]

@@ -60,13 +60,14 @@ pub fn web() -> Result<Vec<Row>> {
     let preview: Preview = serde_json::from_str(printed.lines().last().unwrap_or_default())
         .context("cannot read the web preview's figures")?;
     let seconds = |all: &[f64]| Figure::of(all.iter().map(|milliseconds| milliseconds / 1e3));
+    let longest = seconds(&preview.longest_task_ms);
     Ok(vec![
         Row::time(
             format!("Web preview: load {} documents", preview.documents),
             seconds(&preview.load_ms),
         ),
-        Row::time("… the longest main-thread task", seconds(&preview.longest_task_ms))
-            .at_most(0.05, ""),
+        Row::time("… the longest main-thread task", longest)
+            .target(format!("≤ 50 ms in all {} runs", longest.runs), longest.high <= 0.05),
         Row::bytes("… download", [preview.download_bytes]),
         Row::bytes("… download, with gzip", [preview.gzip_bytes]),
     ])

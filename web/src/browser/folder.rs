@@ -14,14 +14,18 @@ use web_sys::Blob;
 use super::crew::Crew;
 use super::{Host, Timer, names, now};
 use crate::protocol::Report;
-use crate::session::Session;
+use crate::session::{MIRROR, Session};
 
 /// How long the page links documents before it lets the browser draw, in milliseconds.
-const SLICE: f64 = 6.0;
-/// How soon progress is drawn. Drawing it at once would take a core from the readers.
-const PROGRESS_DELAY: Duration = Duration::from_millis(50);
-/// With two, a file that hangs one holds up no other file.
-const FEWEST_READERS: usize = 2;
+const SLICE: f64 = 4.0;
+/// How soon progress is drawn. With no graphics card, each frame takes every core for a while.
+const PROGRESS_DELAY: Duration = Duration::from_millis(400);
+/// How soon all else is drawn. egui draws two frames for a delay of nothing.
+const FRAME: Duration = Duration::from_millis(1);
+/// How long an only reader may be over a file before a second starts, in milliseconds.
+const PATIENCE: f64 = 2000.0;
+/// How long the workers wait for the tree to be drawn, in milliseconds. A hidden tab never draws it.
+const HEAD_START: f64 = 1000.0;
 const MOST_READERS: usize = 6;
 
 /// An open folder. Dropping it stops its workers.
@@ -31,22 +35,33 @@ pub struct Folder {
     files: BTreeMap<DocPath, Blob>,
     crew: Crew,
     next_slice: Option<Timer>,
+    /// Runs until the tree is first drawn. That is the page's dearest frame, as all its text is
+    /// new, so no worker starts up beside it.
+    head_start: Option<Timer>,
+    /// Runs while a reader is at work.
+    hold_up: Option<Timer>,
     context: Context,
 }
 
 impl Folder {
     pub fn open(name: &str, host: Host, context: Context) -> Rc<RefCell<Self>> {
         let cores = web_sys::window().map_or(0.0, |it| it.navigator().hardware_concurrency());
-        let readers = (cores as usize).saturating_sub(1).clamp(FEWEST_READERS, MOST_READERS);
+        // One core is left to the page.
+        let readers = (cores as usize).saturating_sub(1).clamp(1, MOST_READERS);
+        context.request_repaint_after(FRAME);
         Rc::new_cyclic(|this| {
             let listing = Listing(this.clone());
             let listener = move |worker, report| listing.with(|it| it.report(worker, report));
+            let listing = Listing(this.clone());
+            let start_workers = move || listing.with(|it| it.head_start = None);
             RefCell::new(Self {
                 this: this.clone(),
                 session: Session::new(name, readers),
                 files: BTreeMap::new(),
                 crew: Crew::new(host, Rc::new(listener)),
                 next_slice: None,
+                head_start: Some(Timer::start(HEAD_START, start_workers)),
+                hold_up: None,
                 context,
             })
         })
@@ -61,21 +76,38 @@ impl Folder {
         self.schedule();
     }
 
+    /// What a frame is to show.
     pub fn take_news(&mut self) -> (Arc<Snapshot>, Vec<Event>) {
-        (self.session.snapshot(), self.session.take_events())
+        let snapshot = self.session.snapshot();
+        if self.head_start.take_if(|_| !snapshot.entries.is_empty()).is_some() {
+            self.schedule();
+        }
+        (snapshot, self.session.take_events())
     }
 
     fn report(&mut self, worker: usize, report: Report) {
         self.crew.finish(worker, &report);
+        self.hold_up.take_if(|_| worker != MIRROR);
         self.session.report(worker, report);
         self.post_orders();
     }
 
     fn post_orders(&mut self) {
+        if self.head_start.is_some() {
+            return;
+        }
         for (worker, order) in self.session.take_orders() {
             self.crew.post(worker, &order, order.file().and_then(|path| self.files.get(path)));
+            if worker != MIRROR {
+                let this = self.listing();
+                let relieve = move || this.with(|it| it.session.call_spare_reader());
+                self.hold_up = Some(Timer::start(PATIENCE, relieve));
+            }
         }
-        let delay = if self.session.has_replies() { Duration::ZERO } else { PROGRESS_DELAY };
+    }
+
+    fn ask_for_frame(&self) {
+        let delay = if self.session.has_only_progress() { PROGRESS_DELAY } else { FRAME };
         self.context.request_repaint_after(delay);
     }
 
@@ -99,6 +131,7 @@ impl Folder {
             }
         }
         self.post_orders();
+        self.ask_for_frame();
     }
 }
 

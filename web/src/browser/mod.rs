@@ -7,6 +7,7 @@ mod folder;
 mod names;
 mod page;
 mod probe;
+mod storage;
 mod worker;
 
 use js_sys::{Array, Uint8Array};

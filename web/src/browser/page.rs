@@ -7,14 +7,14 @@ use briefcase_report::SavedQueries;
 use briefcase_ui::{Abilities, Request, Settings, Source, Workbench};
 use eframe::egui::{Context, FullOutput, Ui};
 use wasm_bindgen::prelude::*;
-use web_sys::{HtmlCanvasElement, Storage};
+use web_sys::HtmlCanvasElement;
 
 use super::folder::{Folder, Listing};
 use super::probe::Probe;
+use super::storage::Slot;
 use super::{Host, blob};
 
-const SETTINGS_KEY: &str = "briefcase.settings";
-const QUERIES_KEY: &str = "briefcase.queries";
+const FIRST_HEAP: usize = 64 << 20;
 
 /// The running preview, as JavaScript holds it.
 #[wasm_bindgen]
@@ -29,7 +29,11 @@ impl Preview {
             let page = Page::new(creation.egui_ctx.clone(), host);
             Ok(Box::new(Self(Rc::new(RefCell::new(page)))))
         });
-        runner.start(canvas, eframe::WebOptions::default(), create).await?;
+        // The views have no gradients, and dithering costs every pixel of every frame.
+        let options = eframe::WebOptions { dithering: false, ..eframe::WebOptions::default() };
+        runner.start(canvas, options, create).await?;
+        // Growing memory waits on the workers' use of theirs, so the page takes room before they start.
+        drop(std::hint::black_box(Vec::<u8>::with_capacity(FIRST_HEAP)));
         let page = runner.app_mut::<Self>().ok_or("the page did not start")?.0.clone();
         page.borrow_mut().open_sample()?;
         Ok(Self(page))
@@ -79,23 +83,29 @@ struct Page {
     host: Host,
     workbench: Workbench,
     saved: Settings,
+    settings_slot: Slot,
+    queries_slot: Slot,
     folder: Option<Rc<RefCell<Folder>>>,
     probe: Probe,
 }
 
 impl Page {
     fn new(context: Context, host: Host) -> Self {
-        let saved = stored(SETTINGS_KEY).and_then(|json| Settings::from_json(&json).ok());
-        let saved = saved.unwrap_or_default();
+        let (settings_slot, settings) = Slot::open("briefcase.settings", Settings::from_json);
+        let (queries_slot, queries) = Slot::open("briefcase.queries", SavedQueries::parse);
+        let saved = settings.as_ref().ok().cloned().flatten().unwrap_or_default();
         let mut workbench = Workbench::new(&context, saved.clone(), Abilities::BROWSER);
-        match stored(QUERIES_KEY).map(|text| SavedQueries::parse(&text)) {
-            Some(Ok(queries)) => workbench.set_queries(queries),
-            Some(Err(error)) => {
-                workbench.notify(format!("cannot read your saved queries: {error}"))
-            }
-            None => {}
+        if let Err(error) = settings {
+            workbench.notify(format!("your settings are not being used or changed ({error})"));
         }
-        Self { context, host, workbench, saved, folder: None, probe: Probe::default() }
+        match queries {
+            Ok(queries) => queries.into_iter().for_each(|queries| workbench.set_queries(queries)),
+            Err(error) => {
+                workbench.notify(format!("your queries are not being used or changed ({error})"));
+            }
+        }
+        let (folder, probe) = Default::default();
+        Self { context, host, workbench, saved, settings_slot, queries_slot, folder, probe }
     }
 
     fn open(&mut self, name: &str, source: &Source) -> Listing {
@@ -142,7 +152,7 @@ impl Page {
             Request::Close => self.folder = None,
             Request::SaveAs { name, bytes } => self.host.download(&name, &blob(&bytes)?),
             Request::StoreQueries => {
-                if !store(QUERIES_KEY, &self.workbench.queries().to_string()) {
+                if !self.queries_slot.store(&self.workbench.queries().to_string()) {
                     self.workbench.notify("This browser keeps queries only until the tab closes.");
                 }
             }
@@ -155,21 +165,8 @@ impl Page {
         let settings = self.workbench.settings();
         if settings != self.saved {
             // A private window may refuse, and then the settings last as long as the tab.
-            store(SETTINGS_KEY, &settings.to_json());
+            self.settings_slot.store(&settings.to_json());
             self.saved = settings;
         }
     }
-}
-
-fn stored(key: &str) -> Option<String> {
-    storage()?.get_item(key).ok()?
-}
-
-/// Says whether the browser took it.
-fn store(key: &str, text: &str) -> bool {
-    storage().is_some_and(|storage| storage.set_item(key, text).is_ok())
-}
-
-fn storage() -> Option<Storage> {
-    web_sys::window()?.local_storage().ok()?
 }

@@ -10,7 +10,7 @@ use zlib_rs::{DeflateConfig, compress_bound, compress_slice};
 use super::site::Site;
 use super::tab::Tab;
 
-const RUNS: usize = 5;
+const RUNS: usize = 10;
 const MARK: &str = "briefcase-load";
 const CATEGORIES: [&str; 4] = [
     "disabled-by-default-devtools.timeline",

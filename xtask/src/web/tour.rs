@@ -1,5 +1,6 @@
 //! Uses the preview as a lawyer would, and then with workers that crash and hang.
 
+use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -20,11 +21,15 @@ FileReaderSync.prototype.readAsArrayBuffer = function (file) {
 };
 "#;
 
+const SETTINGS: &str = "localStorage['briefcase.settings']";
+const NEWER_SETTINGS: &str = r#"{"version": 999, "settings": null}"#;
+
 pub fn run(browser: &Path, site: &Site, folder: &Path) -> Result<()> {
     let mut tab = Tab::new(browser, site, "tour")?;
     tab.watch()?;
     sample_opens(&mut tab)?;
     questions_are_answered(&mut tab)?;
+    export_is_downloaded(&mut tab)?;
     folder_is_read(&mut tab, folder)?;
     tab.ensure_no_complaints()?;
     policy_stops_requests(&mut tab)?;
@@ -67,6 +72,23 @@ fn questions_are_answered(tab: &mut Tab) -> Result<()> {
         ensure!(!reply["Answer"][answer].is_null(), "{question} gave {reply}");
     }
     println!("ok: it checks, compares, makes a review table and exports");
+    Ok(())
+}
+
+fn export_is_downloaded(tab: &mut Tab) -> Result<()> {
+    let downloads = super::scratch().join("downloads");
+    let allow = json!({ "behavior": "allow", "downloadPath": downloads });
+    tab.browser.call("", "Browser.setDownloadBehavior", allow)?;
+    for (role, label) in [("Button", "Review table"), ("Button", "Export"), ("MenuItem", "CSV")] {
+        let place = tab.find(role, label)?;
+        tab.click(place)?;
+    }
+    let file = downloads.join("Review table.csv");
+    let table = tab.wait("the download", |_| {
+        Ok(fs::read_to_string(&file).ok().filter(|text| !text.is_empty()))
+    })?;
+    ensure!(table.contains("change of control"), "the download holds {table}");
+    println!("ok: an export is a download");
     Ok(())
 }
 
@@ -122,6 +144,8 @@ fn bad_files_cost_only_themselves(browser: &Path, site: &Site) -> Result<()> {
     *script = [FAULTS.as_bytes(), script].concat().into();
 
     let mut tab = Tab::new(browser, &site, "faults")?;
+    let source = format!("{SETTINGS} = '{NEWER_SETTINGS}'");
+    tab.call("Page.addScriptToEvaluateOnNewDocument", json!({ "source": source }))?;
     tab.visit()?;
     tab.drop_folder(&folder)?;
     let counts = tab.loaded()?;
@@ -138,5 +162,7 @@ fn bad_files_cost_only_themselves(browser: &Path, site: &Site) -> Result<()> {
     ensure!(reply["Hits"]["hits"].as_array().map(Vec::len) == Some(3), "search gave {reply}");
     tab.screenshot("5-bad-files")?;
     println!("ok: in a dropped folder, a file that crashes or hangs its worker costs only itself");
+    ensure!(tab.evaluate(SETTINGS)? == NEWER_SETTINGS, "newer settings were overwritten");
+    println!("ok: settings that it cannot read are left as they are");
     Ok(())
 }

@@ -1,0 +1,27 @@
+//! What the page keeps in the browser's local storage.
+
+use web_sys::Storage;
+
+/// Where a text is stored: nowhere, if that would destroy one that could not be read.
+pub struct Slot(Option<&'static str>);
+
+impl Slot {
+    /// Gives what `read` makes of the stored text, if there is one.
+    pub fn open<T, E>(
+        key: &'static str,
+        read: impl FnOnce(&str) -> Result<T, E>,
+    ) -> (Self, Result<Option<T>, E>) {
+        let text = storage().and_then(|storage| storage.get_item(key).ok()?);
+        let value = text.as_deref().map(read).transpose();
+        (Self(value.is_ok().then_some(key)), value)
+    }
+
+    /// Says whether it was stored.
+    pub fn store(&self, text: &str) -> bool {
+        self.0.zip(storage()).is_some_and(|(key, storage)| storage.set_item(key, text).is_ok())
+    }
+}
+
+fn storage() -> Option<Storage> {
+    web_sys::window()?.local_storage().ok()?
+}
