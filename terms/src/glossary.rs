@@ -45,11 +45,12 @@ impl Glossary {
 
     /// Reads a document.
     pub fn scan(document: &Document) -> Self {
-        let (all, uses) = uses::link(document, define::definitions(document));
+        let contents = uses::contents(document);
+        let (all, uses) = uses::link(document, &contents, define::definitions(document));
         let identity = Identity::read(document, &all, &uses);
         let mut mentions = Mentions::new(document, &all, &identity);
         let (cited, references) =
-            cite::references(document, identity.kind, identity.label, &mut mentions);
+            cite::references(document, &contents, identity.kind, identity.label, &mut mentions);
         let mut pointers = Vec::new();
         for (index, definition) in (0..=u16::MAX).zip(&all).filter(|(_, d)| d.leads_to.is_none()) {
             let Some(words) = definition.pointer.map(|span| document.slice(span)) else { continue };

@@ -66,6 +66,7 @@ pub(crate) fn is_within_next(spans: &mut &[Span], offset: u32) -> bool {
 /// Settles which candidates are definitions, and finds their uses. Alterations come last.
 pub(crate) fn link(
     document: &Document,
+    mut contents: &[Span],
     mut candidates: Vec<(Definition, bool)>,
 ) -> (Vec<Definition>, Vec<Link>) {
     let settles = |(definition, is_firm): &&(Definition, bool)| {
@@ -76,12 +77,12 @@ pub(crate) fn link(
     candidates.retain(|(definition, is_firm)| *is_firm || !settled.contains(&definition.key));
     let (definitions, mut stands): (Vec<_>, Vec<_>) = candidates.into_iter().unzip();
 
-    let (text, contents) = (document.text(), contents(document));
+    let text = document.text();
     let mut defining: Vec<Span> = definitions.iter().map(Definition::span).collect();
     defining.sort_unstable();
     let mut found = Vec::with_capacity(text.len() / 64);
     let lexicon = Lexicon::new(&definitions, |_| true);
-    let (mut defining, mut contents) = (&*defining, &*contents);
+    let mut defining = &*defining;
     lexicon.scan(
         text,
         |span, rivals| nearest(&definitions, text, span, rivals),

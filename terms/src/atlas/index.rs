@@ -55,8 +55,9 @@ pub(super) struct Index {
 
 impl Index {
     pub fn offer(&mut self, topic: Key, sheet: &Arc<Sheet>) {
+        let rank = rank(sheet);
         for place in sheet.folders().map(|folder| place(topic, folder)) {
-            self.offers.insert((place, sheet.likeness, rank(sheet)), sheet.clone());
+            self.offers.insert((place, sheet.likeness, rank.clone()), sheet.clone());
             self.wake_for(place, sheet);
         }
     }

@@ -60,6 +60,7 @@ pub(crate) struct Reference {
 /// Links the references that lead within the document, and returns the others too.
 pub(crate) fn references<'a>(
     document: &'a Document,
+    contents: &[Span],
     kind: Kind,
     label: Option<Division>,
     mentions: &mut Mentions<'a>,
@@ -68,14 +69,14 @@ pub(crate) fn references<'a>(
     if citations.is_empty() {
         return Default::default();
     }
-    let (outline, contents) = (Outline::new(document, label), uses::contents(document));
+    let outline = Outline::new(document, label);
     let has_paragraphs = citations.iter().any(|c| c.reference.word == Word::Paragraph);
     let clauses_are_outside = kind == Kind::Schedule && has_paragraphs;
     let (mut links, mut open) = (Vec::<Link>::new(), Vec::new());
     let mut next = 0;
     for parse::Citation { mut reference, name } in citations {
         let span = reference.span;
-        if span.start < next || uses::is_within(&contents, span.start) {
+        if span.start < next || uses::is_within(contents, span.start) {
             continue;
         }
         next = span.end;

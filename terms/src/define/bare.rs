@@ -19,7 +19,7 @@ const PLACES: List = list! {
 };
 const FILLERS: List = list! { "," "the" "a" "an" "referred to as" };
 
-/// An opening bracket, `referred to as` or the end of `the term` may stand at each of `leads`.
+/// An opening bracket, `referred to as`, `purpose` or the end of `the term` may stand at each of `leads`.
 pub(super) fn terms<'a>(
     paragraph: Paragraph<'a>,
     body: &'a str,
@@ -30,6 +30,9 @@ pub(super) fn terms<'a>(
     leads.filter(move |&at| !is_item(at)).filter_map(move |at| {
         if let Some(rest) = body[at..].strip_prefix("referred to as") {
             return referred(&body[..at], rest);
+        }
+        if let Some(rest) = body[at..].strip_prefix("purpose") {
+            return scoped(&body[..at], rest);
         }
         if let Some(rest) = body[at..].strip_prefix("he term ") {
             let before = body[..at].strip_suffix(['t', 'T'])?.trim_end();
@@ -85,6 +88,29 @@ fn referred<'a>(before: &str, rest: &'a str) -> Option<(&'a str, Verdict<'a>)> {
         || text::lead(after, list! { "and" })
             .is_some_and(|more| !text::is_capitalised(more.trim_start()));
     (is_closed && may_be_term(term)).then(|| (term, Verdict::if_used(Form::Inline)))
+}
+
+/// `For the purposes of this clause, Net Debt shall consist of`
+fn scoped<'a>(before: &str, rest: &'a str) -> Option<(&'a str, Verdict<'a>)> {
+    const HAPPENS: List = list! {
+        "occurs" "shall occur" "shall be deemed to have occurred" "will be deemed to have occurred"
+        "shall be deemed to occur"
+    };
+    text::trail(before, list! { "for" "for the" })?;
+    let scope = text::lead(rest.strip_prefix('s').unwrap_or(rest), list! { "of this" })?;
+    let comma = text::head(scope, 30).find(',')?;
+    let subject = text::skip(&scope[comma..], list! { "," "the" "a" "an" });
+    let term = run_from(subject, list! { "of" "in" "for" "without" });
+    let after = &subject[text::offset_in(subject, term) + term.len()..];
+    let verdict = match Verb::at(after)? {
+        Verb::Means if text::has(text::head(after, 16), list! { "mean" "means" }) => {
+            Verdict::firm(Form::Entry)
+        }
+        Verb::Means => Verdict::if_used(Form::Entry),
+        Verb::Includes => Verdict::if_used(Form::Extension),
+        _ => text::lead(after, HAPPENS).map(|_| Verdict::if_used(Form::Entry))?,
+    };
+    may_be_term(term).then_some((term, verdict))
 }
 
 /// `the term Work Product includes`
@@ -163,5 +189,21 @@ mod tests {
         );
         defines("It has debts (in aggregate the Loans). It repays the Loans.", &["Loans"]);
         defines("It is referred to as Research and Design. It pays for Research.", &[]);
+    }
+
+    #[test]
+    fn a_stated_scope_leads_in_to_a_term() {
+        let check = |words: &str, terms: &[&str]| {
+            let used = "It tells us of its Net Debt and any Change in Control.";
+            defines(&format!("For the purposes of this clause, {words} {used}"), terms);
+        };
+        check("Net Debt shall consist of loans less cash.", &["Net Debt"]);
+        check(
+            "a Change in Control shall be deemed to have occurred on a sale.",
+            &["Change in Control"],
+        );
+        check("Leave without Pay shall mean unpaid leave.", &["Leave without Pay"]);
+        check("Net Debt is measured in May.", &[]);
+        check("the Buyer shall give notice.", &[]);
     }
 }

@@ -42,9 +42,13 @@ impl Clues {
         quotes.sort();
         let mut verbs: Vec<_> = find_iter(bytes, " mean").collect();
         let meanings = verbs.iter().copied().filter(|&at| bytes[at..].starts_with(b" meanings"));
-        let mut lists: Vec<_> = meanings.chain(find_iter(bytes, " definitions ")).collect();
+        let defining: Vec<_> = find_iter(bytes, " defin").collect();
+        let spelled = |words: &'static str| {
+            defining.iter().copied().filter(move |&at| bytes[at..].starts_with(words.as_bytes()))
+        };
+        let mut lists: Vec<_> = meanings.chain(spelled(" definitions ")).collect();
         lists.sort();
-        verbs.extend(find_iter(bytes, " defined as "));
+        verbs.extend(spelled(" defined as "));
         verbs.sort();
         let namings: Vec<_> = find_iter(bytes, "ereinafter").collect();
         let referrals = find_iter(bytes, "referred to as");
@@ -52,6 +56,7 @@ impl Clues {
         let mut leads: Vec<_> = memchr::memchr_iter(b'(', bytes)
             .chain(find_iter(bytes, "he term ").filter(is_named))
             .chain(referrals)
+            .chain(find_iter(bytes, "purpose"))
             .chain(verbs.iter().chain(&namings).copied())
             .collect();
         leads.sort();

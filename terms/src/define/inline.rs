@@ -32,7 +32,9 @@ pub(super) fn judge<'a>(site: &Site<'a>) -> Option<Verdict<'a>> {
     if is_anothers_name(site, lead_in) {
         return None;
     }
-    if site.opens_paragraph() && site.is_title && site.after.starts_with(')') {
+    // Its bracket opened out of sight, on another page or many lines before.
+    let may_be_led = site.opens_paragraph() || site.bracket.is_none() && bare.is_some();
+    if may_be_led && site.is_title && site.after.starts_with(')') {
         return Some(Verdict::firm(Form::Inline));
     }
     // `goods designated as "Class A" in the list` reports a label that something else gives.
@@ -125,7 +127,9 @@ fn states_scope(site: &Site<'_>) -> bool {
 /// Whether a bracket holds nothing before its name but an article, and perhaps a scope.
 fn is_lead_only(inside: &str) -> bool {
     let words = trail(inside, ARTICLES).unwrap_or(inside);
-    words.trim().is_empty() || text::lead(words, list! { "in this" "for this" }).is_some()
+    words.trim().is_empty()
+        || text::lead(words, list! { "in this" "for this" "for purposes of" "for the purposes of" })
+            .is_some()
 }
 
 /// `Acme, as "Landlord"`, and `for "Cause" if`.
@@ -285,5 +289,12 @@ mod tests {
     fn a_predicate_that_describes_or_applies_names_nothing() {
         defines("THIS CONSTITUTES \"FIXED-TERM\" HIRE.", &[]);
         defines("Such costs constitute \"Losses\" for purposes of Section 9.", &[]);
+    }
+
+    #[test]
+    fn a_bracket_may_be_very_long() {
+        let limits = "each limit that the law sets, ".repeat(20);
+        defines(&format!("It binds (subject to {limits}the \"Limits\")."), &["Limits"]);
+        defines("It owes (for purposes of this clause, a \"debt\"). Each debt is due.", &["debt"]);
     }
 }

@@ -140,7 +140,8 @@ fn read_paragraph<'a>(
         let Some((group, site, verdict)) = judged else { continue };
         let span =
             Span::new(span_of(document, site.before).end, span_of(document, site.after).start);
-        for phrase in group {
+        // The next paragraph holds the rest of a phrase that this one leaves open.
+        for phrase in group.iter().filter(|p| !p.is_broken || p.inner.end < body.len()) {
             add(&body[phrase.inner.clone()], span, verdict, right);
         }
     }

@@ -75,7 +75,7 @@ pub(super) fn quoted(text: &str, starts: impl Iterator<Item = usize>) -> Vec<Quo
         index += 1;
         if !mark.may_open {
             if !mark.is_single && !std::mem::take(&mut is_in_long_quote) {
-                let run = run_to(&text[..mark.at.start], list! { "of" });
+                let run = run_to(text[..mark.at.start].trim_end_matches(','), list! { "of" });
                 let start = text::offset_in(text, run);
                 let is_free = found.last().is_none_or(|last: &Quoted| last.outer.end <= start);
                 if !run.is_empty() && is_free {

@@ -20,7 +20,7 @@ pub(super) fn terms(
             true => Some(text::trail(before, list! { "is" "are" "shall be" "will be" })?),
             false => text::trail(before, list! { "shall" "will" }),
         };
-        let term = run_to(subject.unwrap_or(before), list! { "of" });
+        let term = run_to(subject.unwrap_or(before), list! { "of" "in" });
         let term = text::lead(term, list! { "the" "an" }).map_or(term, str::trim_start);
         let lead_in = text::up_to(before, term);
         let lead_in = text::trail(lead_in, list! { "the" "a" "an" }).unwrap_or(lead_in).trim_end();
@@ -76,6 +76,10 @@ mod tests {
     #[test]
     fn a_comma_or_where_may_lead_in() {
         defines("Briefly, a Site means a yard. Each Site is fenced.", &["Site"]);
+        defines(
+            "It ends on a Change in Control. Change in Control means a sale.",
+            &["Change in Control"],
+        );
         defines("It pays the Fee, where Fee means ten pounds.", &["Fee"]);
     }
 

@@ -89,8 +89,12 @@ impl Setting {
         };
         let near = text::head(body, 64);
         let may_be_caption = self.list.is_none()
-            && memchr::memchr2(b'D', b'G', near.as_bytes()).is_some()
-            && text::scan::capitals(near).any(|at| matches!(near.as_bytes()[at], b'D' | b'G'))
+            && memchr::memchr2_iter(b'D', b'G', near.as_bytes()).any(|at| {
+                matches!(
+                    near.as_bytes()[at + 1..],
+                    [b'e' | b'E', b'f' | b'F', ..] | [b'l' | b'L', ..]
+                )
+            })
             || body.len() < 40 && body.ends_with("efinitions");
         let caption = if may_be_caption { text::first_sentence(near) } else { "" };
         if caption.len() < 60

@@ -102,15 +102,14 @@ pub(super) fn site<'a>(
         && text::trail(earlier, list! { "the" "a" "an" }).is_none();
     let before = text::tail(if is_entry { own } else { earlier }, CONTEXT);
     let phrase = &body[first.inner.clone()];
-    let phrase = clean(phrase).unwrap_or(phrase);
+    let term = clean(phrase);
+    let others = group[1..].iter().filter_map(|phrase| clean(&body[phrase.inner.clone()]));
     Site {
-        first: phrase,
+        first: term.unwrap_or(phrase),
         before,
         after: text::head(&body[last.outer.end..], CONTEXT),
         bracket: open_bracket(before),
-        is_title: group
-            .iter()
-            .any(|phrase| clean(&body[phrase.inner.clone()]).is_some_and(text::is_title)),
+        is_title: term.into_iter().chain(others).any(text::is_title),
         is_broken: group.iter().all(|phrase| phrase.is_broken),
         ends_sentence: body[last.inner.clone()].ends_with('.'),
         is_series: group

@@ -5,7 +5,7 @@ use briefcase_document::{Document, Paragraph, Span};
 
 use super::unquoted::{is_obligation, may_be_term};
 use super::verb::Verb;
-use super::{Form, Verdict, inline};
+use super::{CONTEXT, Form, Verdict, inline, open_bracket};
 use crate::text::{self, list};
 
 /// Neither half of a term is longer, in bytes.
@@ -19,6 +19,7 @@ pub(super) fn term<'a>(
 ) -> Option<(&'a str, Span, Verdict<'a>)> {
     let (end, rest) = paragraph.body().split_at(first_quote);
     let rest = rest.strip_prefix(['"', '”'])?;
+    let end = end.trim_end_matches([',', '.']);
     if end.len() > HALF || !end.ends_with(text::is_word_char) || !paragraph.number().is_empty() {
         return None;
     }
@@ -26,13 +27,18 @@ pub(super) fn term<'a>(
         (1..=2).map_while(|step| document.paragraph(paragraph.index().checked_sub(step)?));
     let previous = earlier.find(|p| !is_page_number(p.text()))?.text();
     let (before, start) = text::tail(previous, HALF).rsplit_once(['"', '“'])?;
-    if !text::is_capitalised(start) || before.ends_with(text::is_word_char) {
+    if !text::starts_word(start) || before.ends_with(text::is_word_char) {
         return None;
     }
     let span = Span::new(text::span_of(document, start).start, text::span_of(document, end).end);
     let verdict = match Verb::at(rest) {
         Some(verb @ (Verb::Means | Verb::Points(_))) => verb.verdict(),
-        _ => rest.starts_with(')').then(|| Verdict::firm(Form::Inline))?,
+        _ => {
+            let lead_in = text::tail(text::up_to(previous, start), CONTEXT);
+            let is_named = text::trail(before, list! { "the" "a" "an" "and" "or" }).is_some()
+                && open_bracket(lead_in).is_some();
+            (rest.starts_with(')') || is_named).then(|| Verdict::firm(Form::Inline))?
+        }
     };
     let group = Span::new(text::span_of(document, before).end, text::span_of(document, rest).start);
     text::is_title(document.slice(span)).then(|| (document.slice(span), group, verdict))
@@ -71,7 +77,7 @@ pub(super) fn headword<'a>(
     let next = document.paragraph(paragraph.index() + 1).filter(|p| p.number().is_empty())?.body();
     let is_phrase = next.starts_with(|c: char| c.is_ascii_lowercase());
     let is_label = || body.ends_with(':') && !in_list && is_in_form(paragraph, document);
-    if !is_phrase && !(in_list && body.ends_with(':')) && !is_label() {
+    if !(is_phrase || in_list && body.ends_with(':') || is_label()) {
         return None;
     }
     let term = body.trim_end_matches([':', '*', ' ']).trim_matches(text::QUOTES);
@@ -136,5 +142,13 @@ mod tests {
             &format!("Base Rent:\nThe Tenant shall pay.\nEnd Date:\nThe Tenant must go.\n{used}"),
             &[],
         );
+    }
+
+    #[test]
+    fn a_cut_name_may_stand_anywhere_in_its_bracket() {
+        defines("It pays (the \"Late\nFee\" and, with tax, the \"Dues\").", &["Late Fee", "Dues"]);
+        defines("It pays (the \"Tax\" and \"Late\nFee,\" respectively).", &["Tax", "Late Fee"]);
+        defines("It sells plots (\"40 Foot\nPlots\").", &["40 Foot Plots"]);
+        defines("It is filed (under \"Late\nFees\" in the ledger).", &[]);
     }
 }

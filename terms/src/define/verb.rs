@@ -18,6 +18,7 @@ const APPOSITIONS: List = list! {
     "which means" "which shall mean" "which will mean" "which term means" "which term shall mean"
     "which is defined as" "defined as" "meaning"
 };
+const ASIDES: List = list! { "," "as used in this definition" "as used herein" "for this purpose" };
 /// How far a qualifier may run, in bytes.
 const QUALIFIER_LEN: usize = 200;
 
@@ -189,7 +190,7 @@ pub(super) fn judge<'a>(site: &Site<'a>) -> Option<Verdict<'a>> {
     if is_subject && let Some(verb) = Verb::after_qualifier(site.after) {
         return Some(verb.verdict());
     }
-    if let Some(rest) = lead(site.after.trim_start_matches(','), APPOSITIONS) {
+    if let Some(rest) = lead(skip(site.after, ASIDES), APPOSITIONS) {
         return lead(rest, list! { "that" "you" "we" "it" "they" })
             .is_none()
             .then(|| Verdict::firm(Form::Inline));
@@ -335,6 +336,7 @@ mod tests {
     fn a_meaning_may_be_given_in_passing() {
         defines("It may end for \"Cause,\" which shall mean fraud.", &["Cause"]);
         defines("It may end for \"Cause\", defined as fraud.", &["Cause"]);
+        defines("It is a parent, with \"control,\" as used herein, meaning power.", &["control"]);
         defines("The \"Term\" of this lease shall be five years.", &["Term"]);
         defines("It reads the \"Notes\" of the meeting, which is in May.", &[]);
     }
