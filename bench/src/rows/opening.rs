@@ -220,16 +220,20 @@ pub fn thin(bench: &Bench) -> Result<Vec<Row>> {
 pub fn tcp(bench: &Bench) -> Result<Vec<Row>> {
     use crate::wire::{SERVER, Wire};
 
-    // Loss holds TCP to a few megabits a second at this distance.
+    // Loss holds a connection to a few megabits a second at this distance. A small deal is then
+    // bound by round trips, and the whole deal by the number of connections.
     let scratch = bench.scratch()?;
     let small = bench.deal.part(&scratch, bench.plan.pick(3_000_000, 400_000))?;
     let (shape, mut rows) = (Shape::ms(HEADLINE), Vec::new());
-    for (deal, loss) in [(&bench.deal, 0), (&small, 1)] {
+    let (whole, lossy) = ((&bench.deal, 0, Effort::Thrice), (&small, 1, Effort::Thrice));
+    let cases =
+        bench.plan.pick(vec![whole, lossy, (&bench.deal, 1, Effort::Once)], vec![whole, lossy]);
+    for (deal, loss, effort) in cases {
         let wire = Wire::new(shape.round_trip, loss)?;
         let server = Share::server(&deal.root)?.namespace(wire.server_namespace(), SERVER);
         let (share, subject) = (Share::direct(server.start()?, shape), Subject { bench, deal });
         let link = format!("{}, real TCP, {loss}% loss", share.label());
-        rows.extend(wire.as_client(|| subject.open(&share, &link, Effort::Thrice))?.rows());
+        rows.extend(wire.as_client(|| subject.open(&share, &link, effort))?.rows());
     }
     Ok(rows)
 }
