@@ -23,6 +23,7 @@ use crate::{Error, ErrorKind, Result, Share, sync::lock};
 /// Connections are added until they hold this many credits together.
 const ENOUGH_CREDITS: u32 = 1024;
 const MAX_FOR_CREDITS: usize = 8;
+/// A desktop edition of Windows serves 20 sessions in all, and colleagues need some.
 const MAX_CONNECTIONS: usize = 16;
 /// Nearer than this, TCP recovers from a loss too quickly to hold a link back.
 const MIN_ROUND_TRIP: Duration = Duration::from_millis(15);
