@@ -87,6 +87,7 @@ pub(crate) fn definitions(document: &Document) -> Vec<(Definition, bool)> {
         }
     }
     found.truncate(MOST_DEFINITIONS);
+    plain_entry::confirm_sorted(&mut found);
     measure(&found, document)
 }
 

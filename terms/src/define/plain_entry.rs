@@ -5,7 +5,7 @@ use briefcase_document::{Document, Paragraph, Role};
 
 use super::unquoted::{is_figure, is_obligation, may_be_term};
 use super::verb::Verb;
-use super::{Form, Verdict, inline};
+use super::{Candidate, Form, Verdict, inline};
 use crate::identity::COMPANIES;
 use crate::text::phrases::{DETERMINERS, run_from, run_to};
 use crate::text::{self, List, list};
@@ -28,6 +28,23 @@ pub(super) fn in_list(body: &str) -> Option<(&str, Verdict<'_>)> {
         if text::is_capitalised(body) { capitalised(body) } else { lower_case(body) }?;
     let is_term = may_be_term(term) && text::lead(term, OPENERS).is_none();
     is_term.then_some((term, verdict))
+}
+
+/// Entries in alphabetical order are a glossary's, used or not: captions keep no such order.
+pub(super) fn confirm_sorted(found: &mut [Candidate<'_>]) {
+    const SHORTEST_RUN: usize = 6;
+    let initial = |entry: &Candidate<'_>| entry.term.bytes().next().map(|b| b.to_ascii_lowercase());
+    let mut entries: Vec<_> =
+        found.iter_mut().filter(|c| c.verdict.form == Form::Entry && c.is_listed()).collect();
+    let runs = entries.chunk_by_mut(|a, b| initial(a) <= initial(b));
+    for run in runs.filter(|run| run.len() >= SHORTEST_RUN) {
+        // A stray label or two, or one that recurs, is not the list's own style.
+        let is_new =
+            |pair: &&[&mut Candidate<'_>]| !pair[1].verdict.is_firm && pair[0].term != pair[1].term;
+        if run.windows(2).filter(is_new).count() > 2 {
+            run.iter_mut().for_each(|entry| entry.verdict.is_firm = true);
+        }
+    }
 }
 
 fn capitalised(body: &str) -> Option<(&str, Verdict<'_>)> {
@@ -239,5 +256,18 @@ mod tests {
             &["Base Rent", "Start Date"],
         );
         defines(&format!("Base Rent: $10\n{used}"), &[]);
+    }
+
+    #[test]
+    fn entries_in_alphabetical_order_need_no_use() {
+        let list = |terms: &[&str]| {
+            terms.iter().map(|term| format!("{term}. What the plan shows.\n")).collect::<String>()
+        };
+        let sorted = ["Apron", "Berth", "Crane", "Dock", "Hold", "Quay"];
+        check(&list(&sorted), &sorted);
+        check(&list(&["Times", "Statutes", "Persons", "Currency", "Dates", "Annexes"]), &[]);
+        check(&list(&["Comment"; 6]), &[]);
+        let entries = sorted.map(|term| format!("{term} means a place.\n")).concat();
+        check(&format!("{entries}Source: ACME CORP, 2020"), &sorted);
     }
 }

@@ -15,6 +15,9 @@ pub(super) fn terms(
 ) -> impl Iterator<Item = (&str, Verdict<'_>)> {
     let defined = verbs.filter_map(|at| {
         let (before, after) = body.split_at(at);
+        if let Some(term) = correlative(before, after) {
+            return Some((term, Verdict::firm(Form::Derived)));
+        }
         let is_passive = after.starts_with(" defined");
         let subject = match is_passive {
             true => Some(text::trail(before, list! { "is" "are" "shall be" "will be" })?),
@@ -46,6 +49,16 @@ pub(super) fn terms(
         after.starts_with([')', ',', '.', ';']).then(|| (term, Verdict::firm(Form::Inline)))
     });
     defined.chain(named).filter(|(term, _)| may_be_term(term))
+}
+
+/// The subject of `Monthly has a corresponding meaning`.
+fn correlative<'a>(before: &'a str, after: &str) -> Option<&'a str> {
+    after.strip_prefix(" meaning")?;
+    let before = text::trail(before, list! { "correlative" "corresponding" })?;
+    let subject = text::trail(before, list! { "shall have a" "shall have the" "has a" "has the" })?;
+    let term = run_to(subject, list! { "of" });
+    let opens_statement = text::up_to(subject, term).trim_end().ends_with(['.', ';']);
+    (opens_statement && text::lead(term, DETERMINERS).is_none()).then_some(term)
 }
 
 fn is_clause_number(word: &str) -> bool {
@@ -95,5 +108,14 @@ mod tests {
     fn so_may_a_clause_number() {
         defines("It is at Leeds 1.2 Fee means $1. 1.3 Site means the yard.", &["Fee", "Site"]);
         defines("It is sent within 2 Days means permitting.", &[]);
+    }
+
+    #[test]
+    fn another_form_of_a_term_may_follow_it() {
+        let check =
+            |more: &str, terms: &[&str]| defines(&format!("\"Week\" means 7 days. {more}"), terms);
+        check("Weekly has a corresponding meaning.", &["Week", "Weekly"]);
+        check("Each Plural has a corresponding meaning.", &["Week"]);
+        check("A word used in the Lease has the corresponding meaning.", &["Week"]);
     }
 }

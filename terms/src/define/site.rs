@@ -75,7 +75,8 @@ pub(super) fn rejoined<'a>(paragraph: Paragraph<'a>, document: &'a Document) -> 
     let is_cut = |previous: &Paragraph<'_>| {
         let end = text::tail(previous.text(), CONTEXT / 4);
         !end.ends_with(['.', ';', ':'])
-            && (text::trail(end, list! { "the" "an" "referred to as" "called" }).is_some()
+            && (text::trail(end, list! { "the" "an" "as a" "referred to as" "called" "for" "of" })
+                .is_some()
                 || open_bracket(end).is_some())
     };
     let may_go_on = paragraph.number().is_empty() && paragraph.cell().is_none();
@@ -143,5 +144,11 @@ mod tests {
     fn a_scope_needs_no_comma() {
         defines("For the purposes of this clause 9 a \"Claim\" is any demand.", &["Claim"]);
         defines("It is in clause 9 a \"Claim\" is named.", &[]);
+    }
+
+    #[test]
+    fn a_line_that_ends_mid_phrase_leads_on_to_the_next() {
+        defines("Each is referred to as a\n\"Member\" of the club.", &["Member"]);
+        defines("Definitions\n\"Rate\" means the price listed for\n\"North Sea\".", &["Rate"]);
     }
 }
