@@ -6,12 +6,12 @@ use super::unquoted::may_be_term;
 use super::verb::Verb;
 use super::{Form, Verdict, inline};
 use crate::identity::is_name;
-use crate::text::phrases::run_from;
+use crate::text::phrases::{run_from, run_to};
 use crate::text::{self, List, list};
 
 const NAMING: List = list! {
     "the" "this" "each a" "each an" "each," "together" "collectively" "referred to as"
-    "in aggregate the" "jointly the" "hereinafter,"
+    "in aggregate the" "jointly the" "hereinafter," "hereafter"
 };
 /// A bracket after one of these holds a heading.
 const PLACES: List = list! {
@@ -41,6 +41,7 @@ pub(super) fn terms<'a>(
         }
         let (outside, inside) = (&body[..at], body[at..].strip_prefix('(')?);
         let named = text::lead(inside, NAMING).map(|rest| text::skip(rest, FILLERS));
+        let named = named.or_else(|| after_description(inside));
         let is_word = matches!(inside.as_bytes(), [b'A'..=b'Z', b'a'..=b'z', ..]);
         let may_name = is_word && !outside.ends_with(|c: char| c != ' ') || is_party(paragraph);
         let term = run_from(named.or(may_name.then_some(inside))?, list! { "of" });
@@ -60,6 +61,17 @@ pub(super) fn terms<'a>(
         };
         is_term.then(|| (term, Verdict { is_firm: is_firm(), ..Verdict::if_used(Form::Inline) }))
     })
+}
+
+/// What follows the description in `(such rate being the Default Rate)`.
+fn after_description(inside: &str) -> Option<&str> {
+    let rest = inside.strip_prefix("such ")?;
+    let words = &rest[..text::head(rest, 120).find(')')?];
+    let lead_in = text::up_to(words, run_to(words, list! { "of" }));
+    let lead_in = text::trail(lead_in, list! { "the" "a" "an" })?.trim_end();
+    let names = lead_in.ends_with(',') || text::trail(lead_in, list! { "being" }).is_some();
+    let is_example = text::lead(rest, list! { "as" }).is_some();
+    (names && !is_example).then(|| text::skip(&rest[lead_in.len()..], FILLERS))
 }
 
 /// Whether a bracket that holds only `term` names what `outside` ends with. After a name it more
@@ -205,5 +217,17 @@ mod tests {
         check("Leave without Pay shall mean unpaid leave.", &["Leave without Pay"]);
         check("Net Debt is measured in May.", &[]);
         check("the Buyer shall give notice.", &[]);
+    }
+
+    #[test]
+    fn a_bracket_may_describe_before_it_names() {
+        let check = |words: &str, terms: &[&str]| {
+            defines(&format!("It pays more ({words}). It pays the Late Rate."), terms);
+        };
+        check("such rate being the Late Rate", &["Late Rate"]);
+        check("such higher rate, the Late Rate", &["Late Rate"]);
+        check("hereafter Late Rate", &["Late Rate"]);
+        check("such rate not to exceed the Late Rate", &[]);
+        check("such as fees, costs, the Late Rate", &[]);
     }
 }

@@ -6,7 +6,8 @@ use crate::text::{self, List, lead, list, skip};
 const AUXILIARIES: List = list! {
     "," ":" "*" "-" "–" "—" ")" "shall" "will" "each" "both" "also" "hereby" "collectively" "generally"
     "together" "is deemed to" "be deemed to" "is understood to" "be understood to" "is taken to"
-    "initially" "individually" "respectively" "hereinafter" "herein"
+    "initially" "individually" "respectively" "hereinafter" "herein" "is used to" "is used herein to"
+    "is intended to" "is meant to"
 };
 const QUALIFIERS: List = list! {
     "," "(" "of" "in" "with" "for" "as" "when" "whenever" "wherever" "on" "at" "shall" "will" "or"
@@ -369,5 +370,12 @@ mod tests {
         );
         defines(&format!("A firm is deemed to \"control\" its staff. If so, {used}"), &[]);
         defines("\"Parent\" of another firm includes its owner.", &["Parent"]);
+    }
+
+    #[test]
+    fn a_stated_intention_defines() {
+        defines("Here the term \"Costs\" is used to mean all outgoings.", &["Costs"]);
+        defines("The term \"Costs\" is intended to include wages.", &["Costs"]);
+        defines("The term \"Costs\" is used to save space.", &[]);
     }
 }
