@@ -85,7 +85,7 @@ pub(super) fn judge<'a>(site: &Site<'a>) -> Option<Verdict<'a>> {
         };
     };
     let closes = site.after.trim_start_matches([' ', ',', '.']).starts_with([')', ']']);
-    if inside.trim().is_empty() && (ends_with_citation(outside) || site.is_series) {
+    if inside.trim().is_empty() && (ends_with_cited_label(outside) || site.is_series) {
         // `Clause 11 ("Notices")` quotes a heading and `("High" and "Low")` gives examples, unless
         // the words are then used as terms.
         return Some(Verdict::if_used(Form::Inline));
@@ -165,7 +165,7 @@ pub(super) fn ends_naming(site: &Site<'_>) -> bool {
 fn names_plain_words(lead_in: &str, has_article: bool) -> bool {
     let near = text::tail(lead_in, 40);
     let is_usage = || text::has(near, list! { "commonly" "often" "generally" "also" "known" });
-    text::has(near, list! { "hereinafter" "herein" })
+    text::has(near, list! { "hereinafter" "herein" "we refer" "we may refer" "we will refer" })
         || (has_article || text::has(near, list! { "referred" "addressed" "referenced" }))
             && !is_usage()
 }
@@ -177,6 +177,18 @@ pub(super) fn ends_with_number(text: &str) -> bool {
         && (word.len() < 3 || word.contains('.'))
         && !word.contains(char::is_alphabetic);
     is_number || ends_with_citation(text)
+}
+
+/// Whether `text` ends with a citation, or with one of a list of them: `Sections 4.1 and 4.2`.
+fn ends_with_cited_label(text: &str) -> bool {
+    const KEYWORDS: List =
+        list! { "clauses" "sections" "subsection" "subsections" "articles" "paragraphs" };
+    let Some((rest, label)) = text.trim_end().rsplit_once(' ') else { return false };
+    let is_label = label.chars().all(|c| c.is_ascii_digit() || "IVX.".contains(c));
+    let is_listed = || {
+        trail(rest, list! { "and" "or" "," }).is_some() && text::has(text::tail(rest, 60), KEYWORDS)
+    };
+    ends_with_citation(text) || is_label && (trail(rest, KEYWORDS).is_some() || is_listed())
 }
 
 /// Whether `text` ends with words such as `clause 4.2`.
@@ -296,5 +308,18 @@ mod tests {
         let limits = "each limit that the law sets, ".repeat(20);
         defines(&format!("It binds (subject to {limits}the \"Limits\")."), &["Limits"]);
         defines("It owes (for purposes of this clause, a \"debt\"). Each debt is due.", &["debt"]);
+    }
+
+    #[test]
+    fn each_of_several_citations_may_have_its_heading() {
+        defines("It keeps Sections 4 (\"Price\") and 5.2 (\"Tax\") in force.", &[]);
+        defines("It deletes Subsection II. (\"Notices\") today.", &[]);
+        defines("It lets units 4 and 5 (\"Premises\") today.", &["Premises"]);
+    }
+
+    #[test]
+    fn the_drafter_may_say_how_it_refers_to_a_party() {
+        defines("We may refer to Acme as \"we\" or \"us\".", &["we", "us"]);
+        defines("Some people refer to such mail as \"junk\".", &[]);
     }
 }

@@ -11,10 +11,12 @@ const QUOTING: List = list! {
     "e.g." "e.g.," "such as" "for example" "for example," "replaced by" "replaced with"
     "replaced by the" "to read" "d/b/a" "dba" "trading as" "definition of" "definitions of" "per:"
     "rated" "rating of" "cited as" "cited as the" "not be called" "so-called" "click" "clicking" "clicking the" "click the" "defined in the" "described in the" "set out in the" "set forth in the"
+    "in section" "under section" "see section" "in clause" "under clause" "see clause"
 };
 /// What comes after the name of something on a screen or a page.
 const LABELLED: List = list! {
     "button" "box" "checkbox" "link" "tab" "menu" "logo" "trademark" "string" "section" "exhibit" "text file"
+    "version" "edition" "directory" "folder"
 };
 /// What a contract calls its own parts.
 const PARTS: List = list! {
@@ -48,6 +50,7 @@ pub(super) fn is_mention(site: &Site<'_>) -> bool {
     };
     if trail(site.before, QUOTING).is_some()
         || is_heading()
+        || is_notice(site)
         || !site.opens_paragraph() && text::lead(site.after, LABELLED).is_some()
     {
         return !defines();
@@ -68,6 +71,16 @@ pub(super) fn is_mention(site: &Site<'_>) -> bool {
                 list! { "in the definition of" "of the definition of" },
             )
         || trail(site.before, DISCUSSING).is_some() && !is_explained(site)
+}
+
+/// `"Acme" is a registered trademark of`, unless the words name the marks themselves.
+fn is_notice(site: &Site<'_>) -> bool {
+    const MARKS: List =
+        list! { "trademark" "trademarks" "trade mark" "trade marks" "trade name" "trade names" };
+    const NAMES: List = list! { "mark" "marks" "trademark" "trademarks" "brand" "name" "names" };
+    text::lead(site.after, list! { "is a" "are" }).is_some()
+        && text::has(text::head(site.after, 36), MARKS)
+        && !text::has(site.first, NAMES)
 }
 
 /// Whether words that are being discussed are given a meaning.
@@ -120,5 +133,13 @@ mod tests {
     fn nor_does_saying_how_to_read_another_document() {
         defines("Each reference in the Lease to \"this Lease\" means it as amended.", &[]);
         defines("Each reference in this Lease to \"Rent\" means the yearly sum.", &["Rent"]);
+    }
+
+    #[test]
+    fn nor_does_naming_a_brand_an_edition_or_a_section() {
+        defines("It ends. \"Acme\" is a trademark of the firm. It sells Acme.", &[]);
+        defines("It ends. \"Marks\" are the trade marks of the firm.", &["Marks"]);
+        defines("It buys the \"Home\" edition. It is for the Home only.", &[]);
+        defines("Save as said in section \"Price\", it is free. The Price is fixed.", &[]);
     }
 }

@@ -159,7 +159,7 @@ fn is_only_qualifier(words: &str) -> bool {
     const OTHER_VERBS: List = list! { "is" "are" "may" "must" "shall" "will" "to" "and" "which" };
     let words = text::trail(words, list! { "shall also" "shall" "will" "also" }).unwrap_or(words);
     words.trim_end().ends_with([',', ')'])
-        || text::trail(words, list! { "so admits" "context admits" "so requires" "context requires" "context permits" }).is_some()
+        || text::trail(words, list! { "so admits" "context admits" "so requires" "context requires" "context permits" "deemed to" }).is_some()
         || lead(words.trim_start_matches(','), SCOPES)
             .is_some_and(|rest| text::has_few_words(rest, 6) && !text::has(rest, OTHER_VERBS))
 }
@@ -173,7 +173,12 @@ fn names_state(site: &Site<'_>) -> bool {
             && !site.is_borrowed()
             && text::has(text::first_sentence(text::head(site.after, 60)), list! { "if" })
     };
-    lead(site.after, CONDITIONS).is_some()
+    // `A van is "in service" on a route when`
+    let is_placed = || {
+        let rest = lead(site.after, list! { "on a" "in a" "by a" "for a" "at a" });
+        rest.is_some_and(|rest| lead(text::first_word(rest).1, CONDITIONS).is_some())
+    };
+    (lead(site.after, CONDITIONS).is_some() || is_placed())
         && text::trail(site.before, list! { "is" "are" "be" "deemed" }).is_some()
         || is_deemed()
 }
@@ -205,17 +210,7 @@ pub(super) fn judge<'a>(site: &Site<'a>) -> Option<Verdict<'a>> {
     let is_copula = is_subject
         && Verb::at(site.after) == Some(Verb::Is)
         && (site.is_title || equates(site.after));
-    let is_notice = || {
-        text::has(
-            text::head(site.after, 36),
-            list! { "trademark" "trademarks" "trade mark" "trade marks" "trade name" "trade names" },
-        ) && lead(site.after, list! { "is a" "are" }).is_some()
-            && !text::has(
-                site.first,
-                list! { "mark" "marks" "trademark" "trademarks" "brand" "name" "names" },
-            )
-    };
-    (is_copula && !is_notice()).then(|| Verdict::firm(Form::Entry))
+    is_copula.then(|| Verdict::firm(Form::Entry))
 }
 
 /// Whether a sentence sets a quoted name's value: `The "Term" of this lease shall be five years`.
@@ -377,5 +372,21 @@ mod tests {
         defines("Here the term \"Costs\" is used to mean all outgoings.", &["Costs"]);
         defines("The term \"Costs\" is intended to include wages.", &["Costs"]);
         defines("The term \"Costs\" is used to save space.", &[]);
+    }
+
+    #[test]
+    fn deeming_may_extend_a_qualified_word() {
+        defines("It ends. A \"sale\" by the firm shall be deemed to include a gift.", &["sale"]);
+        defines("It ends. A \"sale\" by the firm shall be taxed to include duty.", &[]);
+    }
+
+    #[test]
+    fn a_state_may_have_a_place() {
+        let used = "It pays for each van that is running.";
+        defines(
+            &format!("A van is \"running\" on a route when it is crewed. {used}"),
+            &["running"],
+        );
+        defines(&format!("A van is \"running\" on a route that is shut. {used}"), &[]);
     }
 }
