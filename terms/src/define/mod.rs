@@ -131,7 +131,10 @@ fn read_paragraph<'a>(
         let site = site(rejoined, body, group, setting);
         let fills_cell = site.opens_paragraph() && !site.after.contains(char::is_alphanumeric);
         let right = right.filter(|_| fills_cell);
-        let whole = right.map(table::verdict).or_else(|| judge(&site));
+        let whole = right
+            .map(table::verdict)
+            .or_else(|| split::before_verb(&site, paragraph, document))
+            .or_else(|| judge(&site));
         let alias = || {
             let alias = quotes::alias(body, group)?;
             let site = self::site(rejoined, body, alias, setting);

@@ -3,6 +3,7 @@
 
 use briefcase_document::{Document, Paragraph, Span};
 
+use super::site::Site;
 use super::unquoted::{is_obligation, may_be_term};
 use super::verb::Verb;
 use super::{CONTEXT, Form, Verdict, inline, open_bracket};
@@ -64,6 +65,28 @@ fn is_in_form(label: Paragraph<'_>, document: &Document) -> bool {
     })
 }
 
+/// The verdict on a quoted phrase that ends its line, if the next line opens with the verb.
+pub(super) fn before_verb<'a>(
+    site: &Site<'_>,
+    paragraph: Paragraph<'a>,
+    document: &'a Document,
+) -> Option<Verdict<'a>> {
+    (site.after.trim().is_empty() && site.starts_statement()).then_some(())?;
+    opening_verb(continuation(paragraph, document)?)
+}
+
+fn continuation<'a>(paragraph: Paragraph<'a>, document: &'a Document) -> Option<&'a str> {
+    Some(document.paragraph(paragraph.index() + 1).filter(|p| p.number().is_empty())?.body())
+}
+
+fn opening_verb(line: &str) -> Option<Verdict<'_>> {
+    text::lead(line, list! { "means" "shall mean" "has the" "shall have the" })?;
+    match Verb::at(line)? {
+        verb @ (Verb::Means | Verb::Points(_)) => Some(verb.verdict()),
+        _ => None,
+    }
+}
+
 /// The term that has a paragraph to itself, if the next gives its meaning.
 pub(super) fn headword<'a>(
     paragraph: Paragraph<'a>,
@@ -74,7 +97,7 @@ pub(super) fn headword<'a>(
     if body.len() > HALF || body.ends_with(['.', ';']) || paragraph.cell().is_some() {
         return None;
     }
-    let next = document.paragraph(paragraph.index() + 1).filter(|p| p.number().is_empty())?.body();
+    let next = continuation(paragraph, document)?;
     let is_phrase = next.starts_with(|c: char| c.is_ascii_lowercase());
     let is_label = || body.ends_with(':') && !in_list && is_in_form(paragraph, document);
     if !(is_phrase || in_list && body.ends_with(':') || is_label()) {
@@ -84,9 +107,8 @@ pub(super) fn headword<'a>(
     if !text::is_title(term) || !may_be_term(term) || inline::ends_with_citation(term) {
         return None;
     }
-    let has_verb = text::lead(next, list! { "means" "shall mean" "has the" "shall have the" });
-    let verdict = match has_verb.and_then(|_| Verb::at(next)) {
-        Some(verb @ (Verb::Means | Verb::Points(_))) => verb.verdict(),
+    let verdict = match opening_verb(next) {
+        Some(verdict) => verdict,
         _ if is_label() && !next.ends_with(':') && !is_obligation(next) => {
             Verdict::if_used(Form::Label)
         }
@@ -112,6 +134,14 @@ mod tests {
         let (_, glossary) = scan("\"Late\nFee\" means $1.\nIt pays the Late Fee.");
         assert_eq!(glossary.definitions()[0].uses(), 1);
         assert_eq!(meanings("\"Late\nFee\" means $1."), ["\"Late\nFee\" means $1."]);
+    }
+
+    #[test]
+    fn a_break_may_fall_before_the_verb() {
+        defines("It pays the crew. In this clause, \"crew\"\n    means those aboard.", &["crew"]);
+        defines("It pays in May. \"Fee\"\nhas the meaning given in clause 2.", &["Fee"]);
+        defines("A box marked \"Fragile\"\nmeans more work.", &[]);
+        defines("It pays in May. \"Fee\"\nhas the lawyers puzzled.", &[]);
     }
 
     #[test]
