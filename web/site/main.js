@@ -79,6 +79,15 @@ async function start() {
   });
 }
 
+/** Has the page set printable ASCII, two letters to a task. @param {Preview} preview @returns {Promise<void>} */
+async function rehearse(preview) {
+  await afterFrame();
+  for (let code = 0x21; code < 0x7f; code += 2) {
+    preview.rehearse(String.fromCharCode(code, code + 1));
+    await nextTask();
+  }
+}
+
 /** @param {Preview} preview @param {File[]} files @returns {Promise<void>} */
 async function openPicked(preview, files) {
   const name = files[0]?.webkitRelativePath.split("/")[0] ?? "Empty folder";
@@ -141,6 +150,7 @@ addEventListener("error", ({ error }) => {
 tell("Loading Briefcase…");
 try {
   const preview = await start();
+  rehearse(preview);
   button.onclick = () => picker.click();
   picker.onchange = () => {
     openPicked(preview, [...(picker.files ?? [])]);

@@ -7,6 +7,7 @@ mod folder;
 mod names;
 mod page;
 mod probe;
+mod rehearsal;
 mod storage;
 mod worker;
 

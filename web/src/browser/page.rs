@@ -11,6 +11,7 @@ use web_sys::HtmlCanvasElement;
 
 use super::folder::{Folder, Listing};
 use super::probe::Probe;
+use super::rehearsal::rehearse;
 use super::storage::Slot;
 use super::{Host, blob};
 
@@ -42,6 +43,11 @@ impl Preview {
     /// Closes the open folder and opens an empty one, for the caller to fill.
     pub fn open(&self, name: &str) -> Listing {
         self.0.borrow_mut().open(name, &Source::Folder(name.to_owned()))
+    }
+
+    /// Sets a few letters off screen, so that the frame which first shows them is short.
+    pub fn rehearse(&self, letters: &str) {
+        rehearse(&self.0.borrow().context, letters);
     }
 
     /// For tests: sends the deal an intent, given as JSON.
