@@ -25,6 +25,19 @@ fn spent<T>(bench: &Bench, mut work: impl FnMut() -> Result<T>) -> Result<Figure
     bench.plan.repeat(Effort::Thrice, || cpu::spent(cpu::process, &mut work)).map(Figure::from)
 }
 
+/// The CPU times of two kinds of work. They take turns, because a machine's speed drifts.
+fn spent_in_turn<A, B>(
+    bench: &Bench,
+    mut first: impl FnMut() -> Result<A>,
+    mut second: impl FnMut() -> Result<B>,
+) -> Result<(Figure, Figure)> {
+    let both =
+        || Ok((cpu::spent(cpu::process, &mut first)?, cpu::spent(cpu::process, &mut second)?));
+    let (first, second): (Vec<_>, Vec<_>) =
+        bench.plan.repeat(Effort::Thrice, both)?.into_iter().unzip();
+    Ok((Figure::from(first), Figure::from(second)))
+}
+
 /// At most `most` of the deal's readable files of one kind, with their bytes.
 fn sample<'a>(bench: &'a Bench, extension: &str, most: usize) -> Result<Vec<(&'a File, Vec<u8>)>> {
     let deal = &bench.deal;
@@ -82,29 +95,28 @@ fn annotate(bench: &Bench) -> Result<Option<Row>> {
         files.iter().map(|(file, bytes)| Ok(briefcase_parser::parse(&file.path, bytes)?)).collect()
     };
     let documents = parse_all()?;
-    let ours = spent(bench, || {
+    let annotate_all = || {
         let mut atlas = Atlas::new();
         for ((file, _), document) in files.iter().zip(&documents) {
             let glossary = Arc::new(Glossary::scan(document));
             atlas.insert(file.path.as_str().into(), 0, document.clone(), glossary);
         }
         Ok(atlas.take_stale().into_iter().map(|task| task.run()).collect::<Vec<_>>())
-    })?;
+    };
+    let (ours, parsing) = spent_in_turn(bench, annotate_all, parse_all)?;
     let row =
         Row::time(format!("Annotate {} DOCX files, across documents: CPU", files.len()), ours);
-    Ok(Some(row.beside("parsing them", spent(bench, parse_all)).faster_by(2.0)))
+    Ok(Some(row.beside("parsing them", Ok(parsing)).faster_by(2.0)))
 }
 
 /// A document ten times as long should cost about ten times as much.
 fn lengthen(bench: &Bench) -> Result<[Row; 2]> {
-    let measure = |length| -> Result<_> {
-        let file = worn_docx(&agreement(1, length), None);
-        let read = || Outcome::read("Agreement.docx", &file);
-        let held = read().to_sections().iter().map(|section| section.len() as u64).sum::<u64>();
-        Ok((spent(bench, || Ok(read()))?, held))
-    };
-    let ((short, short_held), (long, long_held)) =
-        (measure(LONG_AGREEMENT / 10)?, measure(LONG_AGREEMENT)?);
+    let files =
+        [LONG_AGREEMENT / 10, LONG_AGREEMENT].map(|length| worn_docx(&agreement(1, length), None));
+    let read = |which: usize| Outcome::read("Agreement.docx", &files[which]);
+    let [short_held, long_held] =
+        [0, 1].map(|which| read(which).to_sections().iter().map(|it| it.len() as u64).sum::<u64>());
+    let (short, long) = spent_in_turn(bench, || Ok(read(0)), || Ok(read(1)))?;
     Ok([
         Row::time("Open a 300-page agreement: CPU", long)
             .beside("30 pages", Ok(short))
