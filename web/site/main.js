@@ -35,6 +35,14 @@ async function afterFrame() {
     setTimeout(resolve, FRAME_MS);
   });
   await nextTask();
+  // With no graphics card, the drawing goes on in other processes and takes every core.
+  const gl = canvas.getContext("webgl2");
+  const fence = gl?.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
+  if (!gl || !fence) return;
+  gl.flush();
+  const end = performance.now() + FRAME_MS;
+  while (gl.getSyncParameter(fence, gl.SYNC_STATUS) === gl.UNSIGNALED && performance.now() < end) await nextTask();
+  gl.deleteSync(fence);
 }
 
 /** Closes one folder and lists the next in separate frames, since each sets a screen of new text.
