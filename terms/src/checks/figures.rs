@@ -17,6 +17,21 @@ const MEASURES: List = list! {
     "percent" "per cent" "per cent." "us dollars" "u.s. dollars" "united states dollars" "dollars"
     "pounds sterling" "pounds" "euros" "euro"
 };
+/// How a cheque says that there are no cents.
+const NO_CENTS: List = list! { "and 00/100" "and no/100" "and xx/100" };
+/// What may follow a figure to multiply it.
+const MULTIPLIERS: [(&str, u64); 5] = [
+    ("billion", 1_000_000_000),
+    ("million", 1_000_000),
+    ("bn", 1_000_000_000),
+    ("m", 1_000_000),
+    ("k", 1_000),
+];
+/// What a number in words may only label, as in `Year Two ($12,000)`.
+const LABELLED: List = list! {
+    "year" "quarter" "month" "week" "day" "period" "phase" "stage" "tranche" "tier" "level"
+    "milestone" "option" "lot" "part"
+};
 
 pub(super) fn check(proof: &mut Proof<'_>) {
     for paragraph in proof.paragraphs() {
@@ -27,7 +42,9 @@ pub(super) fn check(proof: &mut Proof<'_>) {
             };
             let before = text::before(proof.text, open.start, 120).trim_end();
             let pair = match figure(inside) {
-                Some(figure) => words(before).map(|(start, value)| (start, value, figure)),
+                Some(figure) => words(before)
+                    .filter(|(start, _)| figure < 100 || !is_label(before, start))
+                    .map(|(start, value)| (start, value, figure)),
                 None => words(inside)
                     .filter(|(start, _)| start.len() == inside.trim().len())
                     .and_then(|(_, value)| {
@@ -48,8 +65,26 @@ pub(super) fn check(proof: &mut Proof<'_>) {
     }
 }
 
-/// A whole number in figures, with any sign of money or percentage.
+/// Whether `number`, which ends `text`, says which of a series is meant.
+fn is_label(text: &str, number: &str) -> bool {
+    !number.contains(' ') && text::trail(text::up_to(text, number), LABELLED).is_some()
+}
+
+/// A whole number in figures, with any sign of money or percentage. Money may be `£1.5m`.
 fn figure(text: &str) -> Option<u64> {
+    let multiplied = || {
+        let strip = |&(name, scale): &(&str, u64)| Some((text.trim().strip_suffix(name)?, scale));
+        let (amount, scale) = MULTIPLIERS.iter().find_map(strip)?;
+        amount.contains(['$', '£', '€']).then_some(())?;
+        let (whole, decimals) = amount.trim_end().split_once('.').unwrap_or((amount, "0"));
+        let step = scale / 10u64.checked_pow(decimals.len().try_into().ok()?)?;
+        let part = decimals.parse::<u64>().ok()?.checked_mul(step)?;
+        plain_figure(whole)?.checked_mul(scale)?.checked_add(part).filter(|_| step > 0)
+    };
+    plain_figure(text).or_else(multiplied)
+}
+
+fn plain_figure(text: &str) -> Option<u64> {
     let text = text
         .trim()
         .trim_start_matches("USD")
@@ -71,7 +106,8 @@ pub(super) fn value(word: &str) -> Option<u64> {
 
 /// The number in words that `text` ends with: the text from its first word on, and its value.
 fn words(text: &str) -> Option<(&str, u64)> {
-    let mut rest = text::trail(text, MEASURES).unwrap_or(text);
+    let rest = text::trail(text, MEASURES).unwrap_or(text);
+    let mut rest = text::trail(rest, NO_CENTS).unwrap_or(rest);
     let (mut values, mut start) = (Vec::new(), text.len());
     loop {
         let (mut earlier, mut word) = text::last_word(rest.trim_end_matches(['-', '‑', ' ']));
@@ -123,6 +159,10 @@ mod tests {
             "30 (thirteen)",
             "five percent (6%)",
             "Two Thousand Dollars ($20,000.00)",
+            "Ten Thousand and 00/100 Dollars ($90,000.00)",
+            "Ten and No/100 Dollars ($1.00)",
+            "two million dollars ($3 million)",
+            "five million pounds (£5.5m)",
         ] {
             reports(Figures, &format!("It is {words} in all."), &[words]);
         }
@@ -137,6 +177,13 @@ mod tests {
             "one million, two hundred thousand pounds (£1,200,000)",
             "two and one-half percent (2.5%)",
             "$2 million (2,000,000)",
+            "Ten Thousand and 00/100 Dollars ($10,000.00)",
+            "Ten and 50/100 Dollars ($10.50)",
+            "one million two hundred and fifty thousand pounds (£1.25m)",
+            "one and a half million pounds (£1.5m)",
+            "five (5m)",
+            "due in year one (2025)",
+            "due in Lease Year Two ($12,000)",
         ] {
             reports(Figures, &format!("It is {words} in all."), &[]);
         }

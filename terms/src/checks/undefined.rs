@@ -291,6 +291,8 @@ mod tests {
             "Payment goes to Jane Doe at the Royal Bank under the Companies Act in the United Kingdom each May.",
             &[],
         );
+        check("It tells the Land Registry, the Pensions Regulator, then the Takeover Panel.", &[]);
+        check("It pays the Internal Revenue Service.", &[]);
         check("It tells the Chief Financial Officer of the Acme Tools Ltd group.", &[]);
     }
 

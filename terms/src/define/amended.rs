@@ -8,6 +8,12 @@ const CHANGES: List = list! {
     "amending" "restating" "revised" "varied" "delete" "replace" "inserting" "adding" "inserted"
     "added"
 };
+/// A bare `replacing` goes on to name the few words that it changes.
+const REPLACES_ALL: List = list! {
+    "replaced" "restated" "substituted" "to read" "replacing it" "replacing them"
+    "replacing the same" "replacing the definition" "replacing such definition"
+    "replacing that definition"
+};
 
 pub(super) fn judge<'a>(site: &Site<'a>) -> Option<Verdict<'a>> {
     let before = trail(site.before, list! { "the term" "the terms" }).unwrap_or(site.before);
@@ -27,8 +33,7 @@ pub(super) fn judge<'a>(site: &Site<'a>) -> Option<Verdict<'a>> {
         return None;
     }
     let is_partial = trail(lead_in, list! { "in the" "of the" "to the" "from the" }).is_some();
-    let is_replaced =
-        text::has(sentence(), list! { "replaced" "restated" "substituted" "to read" "replacing" });
+    let is_replaced = text::has(sentence(), REPLACES_ALL);
     Some(Verdict::firm(if is_replaced && !is_partial {
         Form::Replacement
     } else {
@@ -70,6 +75,8 @@ mod tests {
             "In the definition of \"Losses\" the word \"tort\" is replaced with \"delict\".",
             &[],
         );
+        defines("The definition of \"Margin\" is amended by replacing \"2\" with \"3\".", &[]);
+        defines("The definition of \"Margin\" is amended by replacing it with: 3%.", &["Margin"]);
         defines("It falls within the definition of \"Losses\" above.", &[]);
     }
 }

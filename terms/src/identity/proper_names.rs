@@ -27,7 +27,12 @@ const ENDINGS: List = list! {
     "handbook" "manual" "incorporation" "bylaws" "god" "standard" "standards" "scheme" "centre"
     "center" "playbook" "framework" "committee" "partner" "index" "page" "dept" "guidance" "library"
     "platform"
+    "registry" "regulator" "ombudsman" "inspectorate"
 };
+
+/// Public bodies whose last word alone could be a contract's own term.
+const BODIES: List =
+    list! { "revenue service" "postal service" "takeover panel" "companies house" };
 
 /// Taxes, rates and papers that the law or a market has named.
 const PUBLIC_THINGS: List = list! {
@@ -46,6 +51,7 @@ pub(crate) fn is_name(run: &str, after: &str) -> bool {
         || has(STATUTES)
         || has(COMPANIES)
         || text::is_in(text::last_word(run).1, ENDINGS)
+        || text::trail(run, BODIES).is_some()
         || text::lead(next, COMPANIES).is_some() && text::is_capitalised(next)
         || after.starts_with(['®', '™'])
         || after.starts_with("(R)")
