@@ -79,11 +79,22 @@ pub(crate) fn terms(snapshot: &Snapshot, path: Option<&DocPath>, terms: Vec<Term
         Column::new("Clause", Width::Narrow),
         Column::new("Definition", Width::Wide),
         Column::new("Uses", Width::Narrow),
+        Column::new("Changed by, if in force", Width::Wide),
     ];
     let mut table = start("Defined terms", snapshot, path, columns);
-    for Term { path, term, definition, uses, clause } in terms {
+    for Term { path, term, definition, uses, clause, amendments } in terms {
+        let changes: Vec<_> =
+            amendments.iter().map(|it| format!("{}: {}", it.path, it.text)).collect();
+        let changes = changes.join("\n").into();
         let uses = u64::from(uses).into();
-        table.push([path.as_str().into(), term.into(), clause.into(), definition.into(), uses]);
+        table.push([
+            path.as_str().into(),
+            term.into(),
+            clause.into(),
+            definition.into(),
+            uses,
+            changes,
+        ]);
     }
     table
 }
@@ -124,7 +135,12 @@ pub(crate) fn findings(
 }
 
 /// A table that says what it could not look at.
-fn start(what: &str, snapshot: &Snapshot, path: Option<&DocPath>, columns: [Column; 5]) -> Table {
+fn start<const N: usize>(
+    what: &str,
+    snapshot: &Snapshot,
+    path: Option<&DocPath>,
+    columns: [Column; N],
+) -> Table {
     let subject = path.map_or_else(|| snapshot.name(), DocPath::name);
     let mut table = Table::new(format!("{what} in {subject}"), columns);
     for gap in gaps(snapshot).iter().filter(|gap| path.is_none_or(|path| *path == gap.path)) {

@@ -44,7 +44,7 @@ pub use inline::Inline;
 pub use job::{Job, Ticket};
 pub use message::{Change, Event, Intent, Reply, RequestId, Settled, Use};
 pub use outcome::{Outcome, Problem};
-pub use question::{Answer, Inquiry, Question, Term};
+pub use question::{Amendment, Answer, Inquiry, Question, Term};
 pub use snapshot::{Failure, Link, Phase, Snapshot, Unlisted};
 pub use state::Deal;
 pub use status::{Counts, Status, Unsearched};

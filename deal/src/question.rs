@@ -5,7 +5,7 @@ use std::sync::Arc;
 use briefcase_compare::Comparison;
 use briefcase_document::{DocPath, Span};
 use briefcase_report::{Format, Table};
-use briefcase_terms::{DefinitionId, Review, Survey};
+use briefcase_terms::{DefinitionId, Meaning, Review, Survey};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -86,6 +86,24 @@ pub struct Term {
     pub uses: u32,
     /// The citation of its clause.
     pub clause: Option<String>,
+    /// What other documents change it to, oldest first. They may be unsigned or optional.
+    pub amendments: Vec<Amendment>,
+}
+
+/// Another document's change to a definition.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Amendment {
+    /// The document that makes it.
+    pub path: DocPath,
+    /// Its whole wording, a paragraph a line.
+    pub text: String,
+}
+
+impl Amendment {
+    fn of(change: Meaning<'_>) -> Self {
+        Self { path: change.path().clone(), text: change.text().to_owned() }
+    }
 }
 
 /// A question with all that answering it takes. Run it on any thread.
@@ -164,6 +182,11 @@ impl Inquiry {
         let of_one = |entry: &Entry| {
             let Some(content) = entry.loaded() else { return Vec::new() };
             let (document, counts) = (&content.document, self.survey.use_counts(entry.path()));
+            let annotations = self.survey.annotations(entry.path());
+            let amendments = |index| {
+                let meaning = annotations.as_ref().and_then(|all| all.meaning(index));
+                meaning.into_iter().flat_map(Meaning::amendments).map(Amendment::of).collect()
+            };
             let definitions = content.glossary.definitions().iter().enumerate();
             let terms = definitions.map(|(index, definition)| Term {
                 path: entry.path().clone(),
@@ -171,6 +194,7 @@ impl Inquiry {
                 definition: document.slice(definition.meaning()).to_owned(),
                 uses: counts.get(index).copied().unwrap_or_else(|| definition.uses()),
                 clause: document.paragraph_at(definition.span().start).and_then(|p| p.citation()),
+                amendments: amendments(index),
             });
             terms.collect()
         };

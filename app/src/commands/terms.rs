@@ -91,6 +91,14 @@ pub fn print_terms(terms: &[Term], output: &mut Output) -> Result {
             term.definition
                 .lines()
                 .try_for_each(|line| output.say(format_args!("    {}", safe(line))))?;
+            for change in &term.amendments {
+                let source = format!("Changed by {}, if that is in force:", safe(&change.path));
+                output.say(format_args!("    {}", style(source).yellow()))?;
+                change
+                    .text
+                    .lines()
+                    .try_for_each(|line| output.say(format_args!("      {}", safe(line))))?;
+            }
         }
     }
     Ok(())

@@ -67,6 +67,24 @@ fn terms_and_check_take_a_file_or_a_folder() {
 }
 
 #[test]
+fn terms_show_amendments_beside_the_original() {
+    let desk = Desk::with_deal();
+    let terms = desk.run(&["terms", "deal", "--json"]).exits(0).events("term");
+    let changes = |name: &str| {
+        let is_original = |path: &str| path.ends_with("Facility Agreement.docx");
+        let mut named = terms.iter().filter(|it| it["term"] == name);
+        named.find(|it| is_original(it["path"].as_str().unwrap())).unwrap()["amendments"]
+            .to_string()
+    };
+    assert!(changes("Margin").contains("3.25 per cent"));
+    assert!(changes("Availability Period").contains("30 September 2026"));
+    assert_eq!(changes("Base Rate"), "[]");
+    for command in [&["terms", "deal"][..], &["terms", "deal", "--format", "csv"]] {
+        assert!(desk.run(command).stdout.contains("replacing 30 June 2026 with 30 September 2026"));
+    }
+}
+
+#[test]
 fn compare_lists_differences_and_writes_a_redline() {
     let desk = Desk::with_deal();
     let (old, new) = (format!("deal/{SPA}"), format!("deal/{SPA_MARKUP}"));
